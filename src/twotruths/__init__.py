@@ -1,0 +1,25 @@
+"""Run Two Truths and a Lie online, build a deception corpus, and measure who spots the lies."""
+
+from importlib import import_module
+from importlib.metadata import version
+from typing import Any
+
+from twotruths.errors import TwoTruthsError
+
+__version__ = version("twotruths")
+
+# Loaded on first use, so that a server never pays for pandas.
+_HOMES = {
+    "Corpus": "twotruths.corpus.model",
+    "load_corpus": "twotruths.corpus.folder",
+}
+
+__all__ = ["TwoTruthsError", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name]), name)
+    if name == "stats":
+        return import_module("twotruths.stats")
+    raise AttributeError(f"module 'twotruths' has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""What a corpus shows: descriptives, similarity and human performance."""

@@ -1,0 +1,1 @@
+"""Tasks, splits, controls and the runner that scores detectors."""

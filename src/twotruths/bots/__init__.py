@@ -1,0 +1,1 @@
+"""Simulated players that use the real protocol."""

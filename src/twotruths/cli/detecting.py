@@ -1,0 +1,5 @@
+"""Commands that score, train and apply detectors."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that bring a corpus in."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,43 @@
+"""The `twotruths` command."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+import twotruths
+from twotruths.cli import detecting, importing, paying, publishing, rehearsing, reporting, study
+from twotruths.errors import TwoTruthsError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for commands in (study, rehearsing, paying, importing, publishing, reporting, detecting):
+    app.add_typer(commands.app)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(twotruths.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Run Two Truths and a Lie online, build a deception corpus, and measure who spots the lies."""
+
+
+def main() -> None:
+    """Run a command; bad input ends in a message, not a traceback."""
+    try:
+        app(prog_name="twotruths")
+    except TwoTruthsError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        sys.exit(
+            f"Error: {where}{error.strerror or error}. "
+            "Check the path, its permissions and the free disk space, then try again."
+        )

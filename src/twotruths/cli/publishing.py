@@ -1,0 +1,5 @@
+"""Commands that clean and release a corpus."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that play a study with bots."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that describe and compare corpora."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,108 @@
+"""Read and write the corpus folder."""
+
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import ValidationError
+
+from twotruths.corpus import schema
+from twotruths.corpus.model import TABLES, Corpus, CorpusError, CorpusInfo, to_arrow, to_pandas
+
+_BATCH_ROWS = 65_536
+
+
+def load_corpus(path: str | os.PathLike[str]) -> Corpus:
+    """Open a corpus folder. Its keystrokes are read only when asked for."""
+    folder = Path(path).absolute()
+    info = _read_info(folder)
+    frames = {}
+    for name in TABLES:
+        with _open_table(folder, name) as file:
+            frames[name] = to_pandas(file.read())
+
+    def keystroke_batches() -> Iterator[pa.RecordBatch]:
+        with _open_table(folder, "keystrokes") as file:
+            yield from file.iter_batches(_BATCH_ROWS, columns=schema.KEYSTROKES.names)
+
+    return Corpus(info=info, keystroke_batches=keystroke_batches, **frames)
+
+
+def _open_table(folder: Path, name: str) -> pq.ParquetFile:
+    file = folder / f"{name}.parquet"
+    try:
+        return pq.ParquetFile(file)
+    except (OSError, pa.ArrowException) as error:
+        raise CorpusError(
+            f"{file} is missing or damaged ({error}). Export or import the corpus again."
+        ) from error
+
+
+def _read_info(folder: Path) -> CorpusInfo:
+    file = folder / "corpus.json"
+    if not file.is_file():
+        raise CorpusError(
+            f"{folder} is not a corpus: it has no corpus.json. "
+            "Make one with `twotruths import` or `twotruths export`."
+        )
+    try:
+        fields = json.loads(file.read_text(encoding="utf-8-sig"))
+        if fields["format_version"] > schema.FORMAT_VERSION:
+            raise CorpusError(
+                f"{folder} has corpus format {fields['format_version']}, from a newer twotruths; "
+                f"this one reads up to {schema.FORMAT_VERSION}. Upgrade twotruths to open it."
+            )
+        return CorpusInfo.model_validate(fields)
+    except (ValueError, KeyError, TypeError, ValidationError) as error:
+        raise CorpusError(
+            f"{file} is damaged ({error}). Export or import the corpus again."
+        ) from error
+
+
+def write_corpus(corpus: Corpus, path: str | os.PathLike[str]) -> Corpus:
+    """Write the corpus whole or not at all, and return it as it now stands on disk.
+
+    An earlier corpus there is replaced; any other files beside it are kept.
+    """
+    folder = Path(path).resolve()
+    if folder.exists() and not (folder / "corpus.json").is_file():
+        if not folder.is_dir() or any(folder.iterdir()):
+            raise CorpusError(f"{folder} exists and is not a corpus. Name a new or empty folder.")
+    elif folder.exists():
+        _read_info(folder)  # Never write over a newer format.
+    draft = folder.with_name(f".{folder.name}.{uuid.uuid4().hex[:8]}")
+    draft.mkdir(parents=True)
+    try:
+        _write_files(corpus, draft)
+        folder.mkdir(exist_ok=True)
+        # corpus.json goes last: a folder without it is not a corpus.
+        for file in sorted(draft.iterdir(), key=lambda file: file.name == "corpus.json"):
+            shutil.move(file, folder / file.name)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    return load_corpus(folder)
+
+
+def _write_files(corpus: Corpus, folder: Path) -> None:
+    counts = {}
+    for name, columns in TABLES.items():
+        table = to_arrow(getattr(corpus, name), columns)
+        pq.write_table(table, folder / f"{name}.parquet", compression="zstd")
+        counts[name] = table.num_rows
+    counts["keystrokes"] = 0
+    file = folder / "keystrokes.parquet"
+    with pq.ParquetWriter(file, schema.KEYSTROKES, compression="zstd") as writer:
+        for batch in corpus.keystroke_batches():
+            writer.write_batch(batch)
+            counts["keystrokes"] += batch.num_rows
+    counts["lies"] = int(corpus.stories["is_lie"].sum())
+    counts["truths"] = int((~corpus.stories["is_lie"]).sum())
+    counts["authors"] = corpus.stories["author_id"].nunique()
+    counts["triplets"] = corpus.stories["triplet_id"].nunique()
+    info = corpus.info.model_copy(update={"counts": counts})
+    (folder / "corpus.json").write_text(info.model_dump_json(indent=2) + "\n", encoding="utf-8")

@@ -1,0 +1,116 @@
+"""The corpus type, shared by everything that makes or reads one."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pydantic import BaseModel, ConfigDict
+
+from twotruths.corpus import schema
+from twotruths.errors import TwoTruthsError
+
+_PANDAS_TYPES = {
+    pa.bool_(): pd.BooleanDtype(),
+    pa.int64(): pd.Int64Dtype(),
+    pa.string(): pd.StringDtype(),
+}
+
+
+class CorpusError(TwoTruthsError):
+    """A corpus, or a file meant to become one, cannot be used."""
+
+
+class CorpusInfo(BaseModel):
+    """The contents of `corpus.json`."""
+
+    model_config = ConfigDict(extra="allow", frozen=True)
+
+    format_version: int = schema.FORMAT_VERSION
+    name: str
+    synthetic: bool = False
+    source: str | None = None
+    terms: str | None = None
+    citation: str | None = None
+    # Filled in when the corpus is written.
+    counts: dict[str, int] = {}
+    # What a reader of any result must know, such as that triplets were built.
+    notes: list[str] = []
+    # The protocol of the study that collected it; None for an imported corpus.
+    study: dict[str, Any] | None = None
+
+
+def to_arrow(frame: pd.DataFrame, columns: pa.Schema) -> pa.Table:
+    """Return `frame` with every column of `columns` in its type, null if absent, then its own."""
+    arrays = {
+        column.name: pa.array(frame[column.name], from_pandas=True).cast(column.type)
+        if column.name in frame and frame[column.name].notna().any()
+        else pa.nulls(len(frame), column.type)
+        for column in columns
+    }
+    for name in frame.columns.difference(columns.names, sort=False):
+        array = pa.array(frame[name], from_pandas=True)
+        is_text = pa.types.is_null(array.type) or pa.types.is_large_string(array.type)
+        arrays[name] = array.cast(pa.string()) if is_text else array
+    return pa.table(arrays)
+
+
+def to_pandas(table: pa.Table) -> pd.DataFrame:
+    """Return a frame whose whole numbers, booleans and texts can hold a null."""
+    frame: pd.DataFrame = table.to_pandas(types_mapper=_PANDAS_TYPES.get)
+    return frame
+
+
+TABLES = {
+    "stories": schema.STORIES,
+    "judgements": schema.JUDGEMENTS,
+    "participants": schema.PARTICIPANTS,
+    "excluded": schema.EXCLUDED,
+    "excluded_judgements": schema.EXCLUDED_JUDGEMENTS,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Stories and what is known of them. Every frame has at least its schema's columns."""
+
+    info: CorpusInfo
+    stories: pd.DataFrame
+    judgements: pd.DataFrame = field(default_factory=pd.DataFrame)
+    participants: pd.DataFrame = field(default_factory=pd.DataFrame)
+    excluded: pd.DataFrame = field(default_factory=pd.DataFrame)
+    excluded_judgements: pd.DataFrame = field(default_factory=pd.DataFrame)
+    # A log can outgrow memory, so it is read in pieces, afresh on each call. Pieces follow
+    # `schema.KEYSTROKES`, and a story's rows are adjacent and in order.
+    keystroke_batches: Callable[[], Iterable[pa.RecordBatch]] = tuple
+
+    def __post_init__(self) -> None:
+        for name, columns in TABLES.items():
+            object.__setattr__(self, name, to_pandas(to_arrow(getattr(self, name), columns)))
+
+    @property
+    def keystrokes(self) -> pd.DataFrame:
+        """The whole log, in memory. For a large corpus prefer `story_logs`."""
+        return to_pandas(pa.Table.from_batches(self.keystroke_batches(), schema.KEYSTROKES))
+
+    def story_logs(self) -> Iterator[tuple[str, pa.Table]]:
+        """Yield each story's id and its events, holding only a piece of the log at a time."""
+        current, pieces = "", list[pa.RecordBatch]()
+        for batch in self.keystroke_batches():
+            if not batch.num_rows:
+                continue
+            ids = batch.column("story_id")
+            changes = pc.not_equal(ids[1:], ids[:-1]).to_numpy(zero_copy_only=False)
+            starts = [0, *(np.flatnonzero(changes) + 1).tolist()]
+            for start, end in zip(starts, [*starts[1:], batch.num_rows], strict=True):
+                story_id = ids[start].as_py()
+                if pieces and story_id != current:
+                    yield current, pa.Table.from_batches(pieces)
+                    pieces = []
+                current = story_id
+                pieces.append(batch.slice(start, end - start))
+        if pieces:
+            yield current, pa.Table.from_batches(pieces)

@@ -1,0 +1,1 @@
+"""Anything that gives a story a lie score."""

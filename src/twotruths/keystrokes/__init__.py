@@ -1,0 +1,1 @@
+"""The edit record, its replay, and writing measures. Pure: no I/O."""

@@ -1,0 +1,1 @@
+"""Every line of SQL, the writer and the migrations."""

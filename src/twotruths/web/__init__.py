@@ -1,0 +1,1 @@
+"""Routes, the players' socket, and the console."""

@@ -1,0 +1,95 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from twotruths.cli.main import main
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+DATA = Path(os.environ.get("TWOTRUTHS_DATA", Path(__file__).parents[2] / "shared" / "data"))
+os.environ.setdefault("NLTK_DATA", str(DATA / "nltk_data"))
+
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+def missing(reason):
+    """Skip for want of something outside the repository, except in CI, which must have it."""
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public corpora."""
+    if not DATA.is_dir():
+        missing(f"the public corpora are not at {DATA}; set TWOTRUTHS_DATA to their folder")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def public_corpus(data, tmp_path_factory):
+    """Return the folder of an imported public corpus, by name. Do not change it."""
+    from twotruths.corpus.importing import import_corpus
+
+    sources = {
+        "deri": "deri/statements_final.csv",
+        "ott": "ott/op_spam_v1.4.zip",
+        "liar": "liar",
+        "open_domain": "open_domain/7Truth7LiesDataset.csv",
+        "diplomacy": "diplomacy",
+        "klicke": "klicke",
+    }
+    root = tmp_path_factory.mktemp("public")
+
+    def folder(name):
+        if not (root / name).exists():
+            import_corpus(data / sources[name], root / name)
+        return root / name
+
+    return folder
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Run a command in this process; return its exit code and all that it printed."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "argv", ["twotruths", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        printed = "".join(capsys.readouterr())
+        code = stopped.value.code
+        return (1, printed + code) if isinstance(code, str) else (code or 0, printed)
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium, for one test module: Playwright holds the event loop while it lives."""
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("TWOTRUTHS_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        missing("Chromium is not on PATH; install it or set TWOTRUTHS_CHROMIUM")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        yield chromium
+        chromium.close()
