@@ -1,0 +1,45 @@
+"""Mark the stories that a person should read. A flag by itself excludes nothing."""
+
+import re
+
+import pandas as pd
+
+from twotruths.corpus.cleaning.gibberish import is_gibberish
+from twotruths.corpus.cleaning.repeats import UNSPACED, find_repeats
+from twotruths.words import count_words
+
+FLAGS = {
+    "blank": "Blank",
+    "one_word": "One word",
+    "repeated": "Same words as another story",
+    "near_repeat": "Nearly the same words as another story",
+    "pasted": "Text was pasted or dropped in",
+    "gibberish": "Looks like gibberish",
+    "no_replay": "Its keystrokes do not give its text",
+}
+
+# A whole Chinese, Japanese or Thai story has no spaces, and is not one word.
+_UNSPACED_PHRASE = re.compile(f"(?:[{UNSPACED}][^{UNSPACED}]*){{5}}")
+
+
+def flag_stories(stories: pd.DataFrame) -> tuple[list[list[str]], dict[int, int]]:
+    """Return each story's flags, and for each repeated row the row that it resembles."""
+    texts: list[str] = stories["text"].fillna("").tolist()
+    repeated, near = find_repeats(texts)
+    pasted = stories["pasted"].fillna(False).tolist()
+    replays = stories["replay_ok"].fillna(True).tolist()
+    flags = []
+    for row, (text, earlier) in enumerate(zip(texts, stories["flags"].fillna(""), strict=True)):
+        words = count_words(text)
+        raised = {
+            "blank": words == 0,
+            "one_word": words == 1 and not _UNSPACED_PHRASE.search(text),
+            "repeated": row in repeated,
+            "near_repeat": row in near,
+            "pasted": pasted[row],
+            "gibberish": is_gibberish(text),
+            "no_replay": not replays[row],
+        }
+        from_source = [flag for flag in earlier.split(";") if flag and flag not in FLAGS]
+        flags.append([flag for flag in FLAGS if raised[flag]] + from_source)
+    return flags, repeated | near
