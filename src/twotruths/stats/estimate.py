@@ -1,6 +1,13 @@
 """A number with its uncertainty."""
 
+import math
 from dataclasses import dataclass
+
+from twotruths.errors import TwoTruthsError
+
+
+class StatsError(TwoTruthsError, ValueError):
+    """A statistic was asked of numbers for which it is not defined."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,3 +18,12 @@ class Estimate:
     low: float
     high: float
     n: int
+
+
+@dataclass(frozen=True, slots=True)
+class Tested(Estimate):
+    """An estimate with the two-sided p-value that goes with its interval, against zero."""
+
+    __test__ = False  # Not a test class, whatever pytest makes of the name.
+
+    p_value: float = math.nan
