@@ -1,0 +1,1 @@
+"""A study's settings and the folder that holds them."""
