@@ -1,5 +1,6 @@
 """Commands that clean a corpus and publish it."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -8,11 +9,78 @@ import typer
 app = typer.Typer()
 
 _Corpus = Annotated[Path, typer.Argument(metavar="CORPUS", help="A corpus folder.")]
+_CONTACTS_SHOWN = 10
+
+
+class _Keystrokes(StrEnum):
+    NONE = "none"
+    MASKED = "masked"
+    WHOLE = "whole"
 
 
 @app.command()
-def clean(corpus: _Corpus) -> None:
+def clean(
+    corpus: _Corpus,
+    rules: Annotated[
+        bool | None,
+        typer.Option(
+            "--rules/--no-rules",
+            help="Set blank and one-word stories aside, or only flag them. Default: as before.",
+            show_default=False,
+        ),
+    ] = None,
+) -> None:
     """Apply the corpus's decisions.toml; whatever it no longer excludes comes back."""
     from twotruths.corpus.cleaning import clean_corpus, describe_cleaning
 
-    typer.echo(describe_cleaning(clean_corpus(corpus)))
+    typer.echo(describe_cleaning(clean_corpus(corpus, apply_rules=rules)))
+
+
+@app.command()
+def release(
+    corpus: _Corpus,
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="The folder to upload.")],
+    keystrokes: Annotated[
+        _Keystrokes, typer.Option(help="Add the keystroke log, its characters masked or whole.")
+    ] = _Keystrokes.NONE,
+    license: Annotated[
+        str | None, typer.Option(help="Such as cc-by-4.0. Default: the source's terms.")
+    ] = None,
+    creator: Annotated[
+        list[str] | None, typer.Option(help="Who publishes it. Repeat for each name.")
+    ] = None,
+    url: Annotated[str | None, typer.Option(help="Where it will be published.")] = None,
+    keep_column: Annotated[
+        list[str] | None,
+        typer.Option(help="Publish, unchanged, a column that would stay behind. Repeatable."),
+    ] = None,
+) -> None:
+    """Write a de-identified, documented data set for OSF or Hugging Face."""
+    from twotruths.corpus.release.writing import release_corpus
+
+    written = release_corpus(
+        corpus,
+        out,
+        keystrokes=keystrokes.value,
+        license=license,
+        creators=creator or (),
+        url=url,
+        keep_columns=keep_column or (),
+    )
+    typer.echo(f"Wrote the release to {out}")
+    for table, splits in written.tables.items():
+        typer.echo(f"  {table}: {', '.join(f'{n:,} {split}' for split, n in splits.items())}")
+    if written.left_behind:
+        typer.echo(f"Left behind (--keep-column adds one): {', '.join(written.left_behind)}")
+    if not creator or not url:
+        typer.echo("Give --creator and --url to complete its metadata.")
+    for warning in written.warnings:
+        typer.echo(f"Warning: {warning}", err=True)
+    if written.contacts:
+        typer.echo(
+            f"Warning: it holds likely contact details ({len(written.contacts):,}). Review "
+            f"{written.review_file} before uploading, and do not upload that file.",
+            err=True,
+        )
+        for contact in written.contacts[:_CONTACTS_SHOWN]:
+            typer.echo(f"  story {contact.story_id!r}: {contact.kind} {contact.found!r}", err=True)

@@ -1,6 +1,8 @@
 """The file in which a researcher records what to keep and what to set aside."""
 
 import codecs
+import hashlib
+import json
 import os
 import tomllib
 from pathlib import Path
@@ -58,6 +60,12 @@ class Decisions(BaseModel):
     bad_actors: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
     exclude: dict[str, _Reason] = {}
+
+    def digest(self) -> str | None:
+        """Return a fingerprint that comments and layout do not change; None if none was made."""
+        made = self.model_dump(exclude_defaults=True)
+        text = json.dumps(made, sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:16] if made else None
 
 
 def read_decisions(folder: str | os.PathLike[str]) -> Decisions:

@@ -13,7 +13,7 @@ from twotruths.corpus.cleaning.decisions import (
 )
 from twotruths.corpus.cleaning.rules import clean_and_match
 from twotruths.corpus.folder import load_corpus, write_corpus
-from twotruths.corpus.model import Corpus
+from twotruths.corpus.model import Corpus, CorpusError
 from twotruths.spreadsheet import write_csv
 
 FLAGGED_FILE = "flagged.csv"
@@ -30,11 +30,33 @@ def write_cleaned(corpus: Corpus, folder: str | os.PathLike[str], *, apply_rules
     return written
 
 
-def clean_corpus(folder: str | os.PathLike[str]) -> Corpus:
-    """Apply the folder's `decisions.toml` afresh, bringing back whatever it no longer excludes."""
+def clean_corpus(folder: str | os.PathLike[str], *, apply_rules: bool | None = None) -> Corpus:
+    """Apply the folder's `decisions.toml` afresh, bringing back whatever it no longer excludes.
+
+    `apply_rules` says whether blank and one-word stories are set aside; None leaves that as it was.
+    """
     corpus = load_corpus(folder)
-    record = (corpus.info.model_extra or {}).get("cleaning") or {}
-    return write_cleaned(corpus, folder, apply_rules=bool(record.get("rules_by_default")))
+    if apply_rules is None:
+        apply_rules = bool(_record(corpus).get("rules_by_default"))
+    elif read_decisions(folder).apply_rules not in (None, apply_rules):
+        raise CorpusError(
+            f"{Path(folder) / DECISIONS_FILE} says apply_rules = {str(not apply_rules).lower()}, "
+            "the opposite of what you asked for. Change or remove that line."
+        )
+    return write_cleaned(corpus, folder, apply_rules=apply_rules)
+
+
+def require_decisions_applied(corpus: Corpus, folder: str | os.PathLike[str]) -> None:
+    """Refuse a corpus whose decisions were edited after it was last cleaned."""
+    file = Path(folder) / DECISIONS_FILE
+    if file.is_file() and read_decisions(folder).digest() != _record(corpus).get("decisions"):
+        raise CorpusError(
+            f"{file} has changes that are not applied yet. Run `twotruths clean` on {folder} first."
+        )
+
+
+def _record(corpus: Corpus) -> dict[str, object]:
+    return (corpus.info.model_extra or {}).get("cleaning") or {}
 
 
 def _write_flagged(

@@ -41,7 +41,11 @@ def clean_and_match(
 
     stories, excluded = _set_aside(stories, excluded, reasons)
     judgements, excluded_judgements = _set_aside(judgements, excluded_judgements, judgement_reasons)
-    record = {"rules_by_default": apply_rules, "rules_applied": applied}
+    record = {
+        "rules_by_default": apply_rules,
+        "rules_applied": applied,
+        "decisions": decisions.digest(),
+    }
     cleaned = replace(
         corpus,
         info=corpus.info.model_copy(update={"cleaning": record}),

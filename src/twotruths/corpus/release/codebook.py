@@ -1,0 +1,60 @@
+"""Describe every column of a release, from the files as they were written."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from twotruths.corpus import schema
+from twotruths.corpus.release.identities import SOURCE_SPLIT
+from twotruths.corpus.release.layout import Manifest, parquet_name
+from twotruths.corpus.release.tables import SCHEMAS
+
+
+class Entry(NamedTuple):
+    table: str
+    column: str
+    type: str
+    filled: int
+    missing: int
+    description: str
+
+
+def read_codebook(folder: Path, manifest: Manifest) -> list[Entry]:
+    entries = []
+    for table, splits in manifest.tables.items():
+        files = [folder / parquet_name(table, split) for split in splits]
+        columns = pq.read_schema(files[0])
+        missing = dict.fromkeys(columns.names, 0)
+        for file in files:
+            with pq.ParquetFile(file) as parquet:
+                for batch in parquet.iter_batches():
+                    for name in missing:
+                        missing[name] += batch.column(name).null_count
+        for name, kind in zip(columns.names, columns.types, strict=True):
+            counts = sum(splits.values()) - missing[name], missing[name]
+            entries.append(Entry(table, name, _type(kind), *counts, _describe(table, name)))
+    return entries
+
+
+def _type(kind: pa.DataType) -> str:
+    if pa.types.is_boolean(kind):
+        return "boolean"
+    if pa.types.is_integer(kind):
+        return "integer"
+    return "number" if pa.types.is_floating(kind) else "text"
+
+
+def _describe(table: str, name: str) -> str:
+    if name in SCHEMAS[table].names:
+        return str(SCHEMAS[table].field(name).metadata[b"doc"].decode())
+    if name == SOURCE_SPLIT:
+        return "The source's own split, which may have an author on both sides."
+    for prefix in (schema.SURVEY_TEXT_PREFIX, schema.SURVEY_PREFIX):
+        if name.startswith(prefix):
+            return f"The answer to the survey question {name.removeprefix(prefix)}."
+    return (
+        f"The source's column {name.removeprefix(schema.SOURCE_PREFIX)}, unchanged. "
+        "It may give the label away."
+    )

@@ -1,0 +1,111 @@
+"""Choose the columns that may be shared, and give everything a fresh random id."""
+
+import json
+import secrets
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import pandas as pd
+
+from twotruths.corpus import schema
+from twotruths.corpus.cleaning.repeats import tokens
+from twotruths.corpus.model import Corpus, CorpusError
+
+_SHARED = {
+    "stories": schema.STORIES,
+    "judgements": schema.JUDGEMENTS,
+    "participants": schema.PARTICIPANTS,
+}
+SOURCE_SPLIT = schema.SOURCE_PREFIX + "split"
+
+
+class FreshIds(dict[str, str]):
+    """Old ids to new ones, drawn on first use. Nothing about an old id shapes its new one."""
+
+    def __init__(self, prefix: str) -> None:
+        # The letter also stops a spreadsheet from reading an id as a number.
+        self._prefix = prefix
+        self._drawn: set[str] = set()
+
+    def __missing__(self, old: str) -> str:
+        while (new := self._prefix + secrets.token_hex(5)) in self._drawn:
+            pass
+        self._drawn.add(new)
+        self[old] = new
+        return new
+
+
+@dataclass(frozen=True)
+class Deidentified:
+    tables: dict[str, pd.DataFrame]
+    story_ids: dict[str, str]
+    # As table.column.
+    left_behind: list[str]
+
+
+def deidentify(corpus: Corpus, splits: "pd.Series[str]", keep: Collection[str]) -> Deidentified:
+    """Return the tables to publish. Only columns known to be safe, or named in `keep`, are in."""
+    stories = corpus.stories
+    if stories["split"].notna().any() and SOURCE_SPLIT not in stories:
+        stories = stories.assign(**{SOURCE_SPLIT: stories["split"]})
+    people = corpus.participants["participant_id"]
+    took_part = people.isin(stories["author_id"]) | people.isin(corpus.judgements["judge_id"])
+    frames = {
+        "stories": stories.assign(split=splits),
+        "judgements": corpus.judgements.assign(cue_words=_cue_words(corpus)),
+        "participants": corpus.participants[took_part],
+    }
+    known = {name for frame in frames.values() for name in frame.columns}
+    if unknown := sorted(set(keep) - known):
+        others = sorted(n for t, f in frames.items() for n in f.columns if not _is_shared(t, n))
+        raise CorpusError(
+            f"The corpus has no column {unknown[0]!r} to keep. "
+            f"The columns that would stay behind are: {', '.join(others) or 'none'}."
+        )
+
+    participant, story, triplet, game = (FreshIds(prefix) for prefix in ("p_", "s_", "t_", "g_"))
+    story_ids = {old: story[old] for old in stories["story_id"]}
+    renamed = {
+        **dict.fromkeys(("participant_id", "author_id", "judge_id"), participant.__getitem__),
+        "story_id": story.__getitem__,
+        "triplet_id": triplet.__getitem__,
+        "game_id": game.__getitem__,
+        "shown_story_ids": lambda page: json.dumps([story[old] for old in json.loads(page)]),
+    }
+    # Rows in their old order would tell who came first, and so who is who.
+    order = ["participant_id", "author_id", "judge_id", "round", "triplet_id", "story_id"]
+    tables, left_behind = {}, []
+    for table, frame in frames.items():
+        shared = [name for name in frame.columns if _is_shared(table, name) or name in keep]
+        left_behind += [f"{table}.{name}" for name in frame.columns if name not in shared]
+        frame = frame[shared].assign(
+            **{
+                name: frame[name].map(rename, na_action="ignore").astype("string")
+                for name, rename in renamed.items()
+                if name in shared
+            }
+        )
+        tables[table] = frame.sort_values([n for n in order if n in shared], ignore_index=True)
+    return Deidentified(tables, story_ids, left_behind)
+
+
+def _is_shared(table: str, name: str) -> bool:
+    if table == "participants" and name.startswith(schema.SURVEY_PREFIX):
+        return not name.startswith(schema.SURVEY_TEXT_PREFIX)
+    return name in _SHARED[table].names or (table, name) == ("stories", SOURCE_SPLIT)
+
+
+def _cue_words(corpus: Corpus) -> "pd.Series[str]":
+    """Keep the cues that come from the page: anything else is the judge's own free text."""
+    cues = corpus.judgements["cue_words"].copy()
+    cued = corpus.judgements[cues.notna()]
+    texts = dict(zip(corpus.stories["story_id"], corpus.stories["text"].fillna(""), strict=True))
+    kept = []
+    for words, rated, page in zip(
+        cued["cue_words"], cued["story_id"], cued["shown_story_ids"].fillna("[]"), strict=True
+    ):
+        shown = set(tokens(" ".join(texts.get(each, "") for each in [rated, *json.loads(page)])))
+        from_page = [word for word in json.loads(words) if shown.issuperset(tokens(word))]
+        kept.append(json.dumps(from_page, ensure_ascii=False))
+    cues[cues.notna()] = kept
+    return cues

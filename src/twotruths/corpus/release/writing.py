@@ -1,0 +1,158 @@
+"""Turn a corpus into a release."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import get_args
+
+from twotruths.corpus.cleaning import cleaning_flow, require_decisions_applied
+from twotruths.corpus.folder import load_corpus
+from twotruths.corpus.model import Corpus, CorpusError
+from twotruths.corpus.release import description, layout
+from twotruths.corpus.release.card import write_card
+from twotruths.corpus.release.codebook import Entry, read_codebook
+from twotruths.corpus.release.contacts import Contact, list_contacts
+from twotruths.corpus.release.croissant import describe_croissant
+from twotruths.corpus.release.destination import publishing
+from twotruths.corpus.release.identities import Deidentified, deidentify
+from twotruths.corpus.release.layout import KeystrokeMode, Manifest
+from twotruths.corpus.release.logs import typed_texts, write_log
+from twotruths.corpus.release.splits import assign_splits
+from twotruths.corpus.release.tables import write_table
+from twotruths.corpus.release.terms import read_licence, terms_warnings
+from twotruths.corpus.writing_order import order_warning
+from twotruths.keystrokes.table import measure_table
+from twotruths.spreadsheet import write_csv
+
+
+@dataclass(frozen=True)
+class Release:
+    """What was written, and what to settle before uploading it."""
+
+    folder: Path
+    # Rows, by table and split.
+    tables: dict[str, dict[str, int]]
+    warnings: list[str]
+    # Columns of the corpus that are not in the release, as table.column.
+    left_behind: list[str]
+    contacts: list[Contact]
+    # Lists the contacts. It is beside the folder and not in it, since it holds the old ids.
+    review_file: Path | None
+
+
+def release_corpus(
+    corpus: Corpus | str | os.PathLike[str],
+    out: str | os.PathLike[str],
+    *,
+    keystrokes: KeystrokeMode = "none",
+    license: str | None = None,
+    creators: Sequence[str] = (),
+    url: str | None = None,
+    keep_columns: Sequence[str] = (),
+) -> Release:
+    """Write a de-identified, documented data set to the folder `out`, whole or not at all."""
+    if not isinstance(corpus, Corpus):
+        path, corpus = corpus, load_corpus(corpus)
+        require_decisions_applied(corpus, path)
+    _check(corpus, keystrokes, url)
+    folder = Path(out).resolve()
+    licence = read_licence(license or corpus.info.terms)
+    info = description.public_info(corpus.info, licence)
+    splits = assign_splits(corpus.stories)
+    public = deidentify(corpus, splits.of_story, keep_columns)
+    about = description.Description(
+        title=str((info.study or {}).get("title") or info.name),
+        summary=description.summary(corpus),
+        collection=description.collection(info),
+        privacy=description.privacy(keystrokes, list(keep_columns)),
+        limitations=description.limitations(corpus, order_warning(corpus.stories)),
+        split_promise=splits.promise,
+        licence=licence,
+        creators=list(creators),
+        url=url,
+        published=datetime.now(UTC).date(),
+    )
+    review_file = folder.with_name(f"{folder.name}-review.csv")
+    with publishing(folder) as draft:
+        tables = _write_tables(corpus, public, keystrokes, draft)
+        manifest = Manifest(keystrokes=keystrokes, tables=tables, corpus=info)
+        _write_documents(corpus, about, manifest, draft)
+        contacts = list_contacts(corpus, typed_texts(corpus) if keystrokes == "whole" else ())
+        _write_review(contacts, review_file)
+    warnings = terms_warnings(corpus.info, licence) + _keystroke_warnings(corpus, keystrokes)
+    return Release(
+        folder, tables, warnings, public.left_behind, contacts, review_file if contacts else None
+    )
+
+
+def _check(corpus: Corpus, keystrokes: str, url: str | None) -> None:
+    if corpus.stories.empty:
+        raise CorpusError("The corpus has no kept stories to release. See its excluded.parquet.")
+    if keystrokes not in get_args(KeystrokeMode):
+        raise CorpusError(f"keystrokes is {keystrokes!r}. Give none, masked or whole.")
+    if url is not None and (not url.startswith(("https://", "http://")) or len(url.split()) > 1):
+        raise CorpusError(f"{url!r} is not a web address. Give one that starts with https://.")
+
+
+def _write_tables(
+    corpus: Corpus, public: Deidentified, keystrokes: KeystrokeMode, folder: Path
+) -> dict[str, dict[str, int]]:
+    measures = measure_table(corpus.keystroke_batches(), corpus.stories)
+    if measures.empty and keystrokes != "none":
+        raise CorpusError("The corpus's stories have no keystroke log. Leave out --keystrokes.")
+    measures["story_id"] = measures["story_id"].map(public.story_ids).astype("string")
+    frames = public.tables | {
+        "writing_measures": public.tables["stories"][["story_id", "split"]].merge(measures)
+    }
+    tables = {
+        name: write_table(name, frames[name], folder)
+        for name in layout.TABLES
+        if name in frames and len(frames[name])
+    }
+    if keystrokes != "none":
+        file = folder / layout.parquet_name("keystrokes", layout.UNDIVIDED)
+        rows = write_log(corpus, public.story_ids, file, masked=keystrokes == "masked")
+        tables["keystrokes"] = {layout.UNDIVIDED: rows}
+    return tables
+
+
+def _write_documents(
+    corpus: Corpus, about: description.Description, manifest: Manifest, folder: Path
+) -> None:
+    codebook = read_codebook(folder, manifest)
+    write_csv(folder / layout.CODEBOOK, Entry._fields, codebook, bom=True)
+    croissant = describe_croissant(folder, about, manifest, codebook)
+    for name, text in {
+        layout.CARD: write_card(about, manifest, cleaning_flow(corpus)),
+        layout.CROISSANT: json.dumps(croissant, indent=2) + "\n",
+        layout.MANIFEST: manifest.model_dump_json(indent=2, exclude={"corpus": {"counts"}}) + "\n",
+    }.items():
+        (folder / name).write_bytes(text.encode())
+    layout.write_checksums(folder)
+
+
+def _write_review(contacts: list[Contact], file: Path) -> None:
+    header = ",".join(Contact._fields)
+    ours = file.is_file() and file.read_text("utf-8-sig", "replace").startswith(header)
+    if contacts and file.exists() and not ours:
+        raise CorpusError(f"{file} is in the way of the review list. Move it, then release again.")
+    if contacts:
+        write_csv(file, Contact._fields, contacts, bom=True)
+    elif ours:
+        file.unlink()
+
+
+def _keystroke_warnings(corpus: Corpus, keystrokes: KeystrokeMode) -> list[str]:
+    if keystrokes == "none":
+        return []
+    holds = "the text that authors deleted, and " if keystrokes == "whole" else ""
+    warning = (
+        f"The keystroke log holds {holds}typing rhythm, which can identify a person. "
+        "Share it only with their consent."
+    )
+    if (corpus.info.study or {}).get("keystrokes_disclosed") is False:
+        warning += " This study did not tell them beforehand that keystrokes were logged."
+    return [warning]

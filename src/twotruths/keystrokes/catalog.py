@@ -1,0 +1,89 @@
+"""The writing measures by name, with the definitions that reports and codebooks print."""
+
+from typing import Literal, NamedTuple
+
+# Two of the thresholds of Inputlog's standard run. A gap runs from key down to key down.
+PAUSE_MS = 1_000
+BURST_PAUSE_MS = 2_000
+
+
+class Measure(NamedTuple):
+    name: str
+    label: str
+    unit: Literal["ms", "count", "rate", "share"]
+    doc: str
+
+    @property
+    def logarithmic(self) -> bool:
+        """Whether it is compared as log(1 + x): times and counts have a long upper tail."""
+        return self.unit != "share"
+
+
+_PAUSE = f"{PAUSE_MS:,} ms or more"
+
+# fmt: off
+MEASURES = (
+    Measure("first_key_ms", "Time to first key", "ms",
+            "From the page's first load to the first change of the text."),
+    Measure("writing_ms", "Writing time", "ms",
+            "From the first change of the text to the last, less any gap that holds a reload."),
+    Measure("chars_per_minute", "Characters a minute", "rate",
+            "Characters typed in a minute of writing time."),
+    Measure("interval_ms", "Interval between keys", "ms",
+            "Median gap between one change of the text and the next."),
+    Measure("interval_spread", "Spread of intervals", "rate",
+            "Standard deviation of log(1 + gap in ms)."),
+    Measure("hold_ms", "Key held down", "ms",
+            "Median time from press to release of a character key."),
+    Measure("within_word_ms", "Gap within words", "ms",
+            "Median gap between two letters of a word."),
+    Measure("before_word_ms", "Gap before words", "ms",
+            "Median gap between a space and the first letter of a word."),
+    Measure("between_words_ms", "Gap between words", "ms",
+            "Median time from a word's last letter to the next word's first, within a sentence."),
+    Measure("between_sentences_ms", "Gap between sentences", "ms",
+            "Median time from a sentence's last letter to the next sentence's first."),
+    Measure("pauses", "Pauses", "count",
+            f"Gaps of {_PAUSE}."),
+    Measure("pause_time_share", "Time in pauses", "share",
+            "Share of the writing time spent in pauses."),
+    Measure("within_word_pause_share", "Pauses within words", "share",
+            f"Share of the gaps within words that last {_PAUSE}."),
+    Measure("between_words_pause_share", "Pauses between words", "share",
+            f"Share of the gaps between words that last {_PAUSE}."),
+    Measure("between_sentences_pause_share", "Pauses between sentences", "share",
+            f"Share of the gaps between sentences that last {_PAUSE}."),
+    Measure("p_bursts", "P-bursts", "count",
+            f"Stretches of typing with no gap of {BURST_PAUSE_MS:,} ms or more."),
+    Measure("p_burst_chars", "P-burst length", "rate",
+            "Mean number of characters typed in a P-burst."),
+    Measure("p_burst_ms", "P-burst time", "ms",
+            "Mean time from a P-burst's first change to its last."),
+    Measure("r_bursts", "R-bursts", "count",
+            "Stretches of typing at the end of the text between revisions, the last included."),
+    Measure("r_burst_chars", "R-burst length", "rate",
+            "Mean number of characters typed in an R-burst."),
+    Measure("r_burst_ms", "R-burst time", "ms",
+            "Mean time from an R-burst's first character to its last."),
+    Measure("revisions", "Revisions", "count",
+            "Runs of deleting in one place, of inserting into earlier text, or of undoing."),
+    Measure("revisions_per_100_chars", "Revisions per 100 characters", "rate",
+            "Revisions for every 100 characters typed."),
+    Measure("typed_chars", "Characters typed", "count",
+            "Characters typed, kept or not. Pasting, undoing and autocorrection are not typing."),
+    Measure("deleted_chars", "Characters deleted", "count",
+            "Characters that the writer removed."),
+    Measure("kept_chars", "Characters kept", "count",
+            "Length of the text that the log ends with."),
+    Measure("kept_share", "Text kept", "share",
+            "Characters kept over characters typed or pasted; autocorrection can take it past 1."),
+    Measure("pastes", "Pastes", "count",
+            "Times that text was pasted or dropped in."),
+    Measure("pasted_chars", "Characters pasted", "count",
+            "Characters pasted or dropped in."),
+    Measure("pastes_blocked", "Pastes refused", "count",
+            "Attempts to paste that the page refused."),
+    Measure("times_hidden", "Times the page was hidden", "count",
+            "Times that the writer changed to another tab or app."),
+)
+# fmt: on

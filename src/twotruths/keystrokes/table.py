@@ -1,0 +1,38 @@
+"""The writing measures of a whole log, as a table with one row for each story."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from twotruths.keystrokes.baseline import RELATIVE_SUFFIX, on_scale, relative
+from twotruths.keystrokes.catalog import MEASURES
+from twotruths.keystrokes.columns import story_starts, whole_stories
+from twotruths.keystrokes.measures import measure_stories
+
+NAMES = [measure.name for measure in MEASURES]
+RELATIVE_NAMES = [name + RELATIVE_SUFFIX for name in NAMES]
+
+
+def measure_table(batches: Iterable[pa.RecordBatch], stories: pd.DataFrame) -> pd.DataFrame:
+    """Return `story_id` and every measure, raw and relative, for the `stories` that have a log.
+
+    The log is read a piece at a time. Rows keep the order and the index of `stories`.
+    """
+    ids: list[str] = []
+    pieces = [np.empty((0, len(MEASURES)))]
+    for log in whole_stories(batches):
+        starts = story_starts(log)
+        ids += log.column("story_id").take(starts).to_pylist()
+        pieces.append(measure_stories(log, starts))
+    row_of = {story_id: row for row, story_id in enumerate(ids)}
+    rows = np.array([row_of.get(story_id, -1) for story_id in stories["story_id"]], np.int64)
+    logged = stories[rows >= 0]
+    raw = np.vstack(pieces)[rows[rows >= 0]]
+    scaled, against_own = on_scale(raw), np.full(raw.shape, np.nan)
+    for own in logged.groupby("author_id").indices.values():
+        against_own[own] = relative(scaled[own])
+    table = pd.DataFrame(np.hstack([raw, against_own]), logged.index, NAMES + RELATIVE_NAMES)
+    table.insert(0, "story_id", logged["story_id"])
+    return table
