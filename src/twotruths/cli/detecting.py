@@ -1,5 +1,100 @@
 """Commands that score, train and apply detectors."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 app = typer.Typer()
+
+_DETECTORS = (
+    "majority, tfidf, paper-bert, paper-nsp, best, keystroke, keystroke-keys, keystroke-times, "
+    "fusion, or your own as file.py:Class."
+)
+_Corpus = Annotated[Path, typer.Argument(metavar="CORPUS", help="A corpus folder.")]
+_Seed = Annotated[int, typer.Option(help="Fixes every random choice.")]
+_Epochs = Annotated[int | None, typer.Option(help="The most epochs for a transformer (3).")]
+_Encoder = Annotated[
+    str | None, typer.Option(help="Another pretrained encoder: a Hugging Face name or a folder.")
+]
+_Precision = Annotated[str, typer.Option(help="auto, bfloat16 or float32.")]
+
+
+@contextmanager
+def _resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        typer.echo("Interrupted. Run the same command again to resume.", err=True)
+        raise typer.Exit(130) from None
+
+
+@app.command()
+def benchmark(
+    corpus: _Corpus,
+    out: Annotated[Path, typer.Option(help="The folder for the results. A run resumes from it.")],
+    task: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="binary (the default), balanced, 3afc, pairs, pairs-shuffled or transfer. "
+            "Repeat it for several."
+        ),
+    ] = None,
+    detector: Annotated[
+        list[str] | None, typer.Option(help=f"{_DETECTORS} Repeat it for several; tfidf if none.")
+    ] = None,
+    split: Annotated[
+        str | None,
+        typer.Option(help="author, topic, official or random (leaky); the strictest if none."),
+    ] = None,
+    test: Annotated[Path | None, typer.Option(help="The corpus that transfer tests on.")] = None,
+    shuffle_labels: Annotated[
+        bool, typer.Option("--shuffle-labels", help="A control: move the lies at random.")
+    ] = False,
+    folds: Annotated[
+        int | None, typer.Option(help="How many folds (5). 1 scores only the first of five.")
+    ] = None,
+    only_fold: Annotated[
+        list[int] | None, typer.Option(help="Score only this fold, from 1. Repeat it for several.")
+    ] = None,
+    recipe: Annotated[
+        str | None, typer.Option(help="paper: the paper's own protocol, which is leaky.")
+    ] = None,
+    epochs: _Epochs = None,
+    encoder: _Encoder = None,
+    precision: _Precision = "auto",
+    seed: _Seed = 0,
+    seeds: Annotated[int, typer.Option(help="Fit each fold under this many seeds.")] = 1,
+    jobs: Annotated[int, typer.Option(help="How many fits to run at once on this machine.")] = 1,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run the fits on this Dask cluster.")
+    ] = None,
+) -> None:
+    """Measure how well detectors spot lies, beside the baseline and the human judges."""
+    from twotruths.report.benchmark_page import describe, run_benchmark
+
+    with _resumable():
+        found = run_benchmark(
+            corpus,
+            task=task or "binary",
+            detector=detector or "tfidf",
+            out=out,
+            test=test,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=True,
+            split=split,
+            folds=folds,
+            only_folds=tuple(only_fold or ()),
+            shuffle_labels=shuffle_labels,
+            recipe=recipe,
+            seed=seed,
+            seeds=seeds,
+            epochs=epochs,
+            encoder=encoder,
+            precision=precision,
+        )
+    typer.echo(describe(found))
+    typer.echo(f"Wrote results.csv, predictions.parquet, run.json and index.html to {out}")

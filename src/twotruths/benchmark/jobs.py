@@ -1,0 +1,146 @@
+"""One fit of one detector, as a job that can run anywhere and whose answer is kept on disk."""
+
+import hashlib
+import json
+import time
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import twotruths
+from twotruths.benchmark.splits import Fold
+from twotruths.corpus.model import Corpus
+from twotruths.detectors import registry
+from twotruths.detectors.calibration import Calibration
+from twotruths.detectors.fitting import checked_scores, fit_calibrated
+from twotruths.detectors.protocol import Detector, Settings, Supervision, UnlabelledStory
+from twotruths.detectors.storage import replacing
+from twotruths.detectors.typing_logs import typings
+
+_ANSWER_FILE = "scores.json"
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:20]
+
+
+class Shelf:
+    """A corpus's stories as detectors see them, each with a key that changes if it does."""
+
+    def __init__(self, corpus: Corpus, *, seed: int, with_keystrokes: bool) -> None:
+        typed = typings(corpus, seed=seed) if with_keystrokes else {}
+        logs = hashlib.sha256()
+        for batch in corpus.keystroke_batches() if typed else ():
+            logs.update(batch.serialize())
+        self._stories, self._keys = {}, {}
+        columns = corpus.stories[["story_id", "text", "author_id"]].fillna("")
+        for story_id, text, author_id in columns.itertuples(index=False):
+            self._stories[story_id] = UnlabelledStory(
+                text, author_id or None, typing=typed.get(story_id)
+            )
+            self._keys[story_id] = _digest(story_id, text, author_id, logs.hexdigest())
+
+    def keys(self, examples: pd.DataFrame) -> list[str]:
+        ids = zip(examples["story_id"], examples["context_id"], strict=True)
+        return [self._keys[story] + self._keys.get(context, "") for story, context in ids]
+
+    def stories(self, examples: pd.DataFrame) -> list[UnlabelledStory]:
+        return [
+            UnlabelledStory(s.text, s.author_id, self._stories.get(context), s.typing)
+            for s, context in zip(
+                map(self._stories.__getitem__, examples["story_id"]),
+                examples["context_id"],
+                strict=True,
+            )
+        ]
+
+
+@dataclass(frozen=True)
+class Answer:
+    scores: dict[str, float]
+    calibration: Calibration
+    record: dict[str, Any]
+
+
+@dataclass
+class Job:
+    """Tasks that train alike share one job, and add their stories to `wanted`."""
+
+    key: str
+    detector: registry.DetectorSource
+    settings: Settings
+    train: list[UnlabelledStory]
+    is_lie: list[bool]
+    validation: list[UnlabelledStory]
+    validation_is_lie: list[bool]
+    wanted: dict[str, UnlabelledStory] = field(default_factory=dict)
+    folder: Path | None = None
+
+    def fit(self) -> tuple[Detector, Calibration, dict[str, Any]]:
+        started, cpu_started = time.monotonic(), time.process_time()
+        detector = registry.make(self.detector, self.settings)
+        # A worker on another machine may not see the folder. It then keeps no checkpoints.
+        folder = self.folder if self.folder and self.folder.is_dir() else None
+        supervision = Supervision(self.validation, self.validation_is_lie, folder)
+        calibration = fit_calibrated(detector, self.train, self.is_lie, supervision)
+        supervision.record.update(
+            n_train=len(self.train),
+            n_validation=len(self.validation),
+            fit_wall_s=round(time.monotonic() - started, 2),
+            fit_cpu_s=round(time.process_time() - cpu_started, 2),
+        )
+        return detector, calibration, supervision.record
+
+    def run(self) -> Answer:
+        detector, calibration, record = self.fit()
+        # In order of their keys, which are hashes: a corpus's own order puts the lie third.
+        keys = sorted(self.wanted)
+        scores = checked_scores(detector, [self.wanted[key] for key in keys]).tolist()
+        return Answer(dict(zip(keys, scores, strict=True)), calibration, record)
+
+    def saved(self) -> Answer | None:
+        """Return the answer of an earlier run, if it scored everything wanted now."""
+        if self.folder is None:
+            return None
+        try:
+            fields = json.loads((self.folder / _ANSWER_FILE).read_text(encoding="utf-8"))
+            calibration = Calibration(**fields["calibration"])
+            answer = Answer(fields["scores"], calibration, fields["record"])
+            return answer if self.wanted.keys() <= answer.scores.keys() else None
+        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+            return None
+
+    def save(self, answer: Answer) -> None:
+        """Keep the answer, in place of the checkpoints that led to it."""
+        if self.folder is None:
+            return
+        with replacing(self.folder / _ANSWER_FILE) as draft:
+            draft.write_text(json.dumps(asdict(answer), default=str), encoding="utf-8")
+        for file in self.folder.iterdir():
+            if file.name != _ANSWER_FILE and file.is_file():
+                file.unlink(missing_ok=True)
+
+
+def make_job(
+    detector: registry.DetectorSource,
+    settings: Settings,
+    fold: Fold,
+    shelf: Shelf,
+    jobs_folder: Path | None,
+) -> Job:
+    """Return the job for this fold, under a key that covers all that decides its answer."""
+    rng = np.random.default_rng(settings.seed)
+    train, validation = (p.iloc[rng.permutation(len(p))] for p in (fold.train, fold.validation))
+    labels = train["is_lie"].tolist(), validation["is_lie"].tolist()
+    code = registry.code_of(detector)
+    told = asdict(settings) if registry.takes_settings(registry.find(detector)) else None
+    what = (detector, code.hex()) if code is not None else id(detector)
+    key = _digest(
+        twotruths.__version__, what, told, shelf.keys(train), shelf.keys(validation), labels
+    )
+    folder = jobs_folder / key if jobs_folder and code is not None else None
+    stories = shelf.stories(train), shelf.stories(validation)
+    return Job(key, detector, settings, stories[0], labels[0], stories[1], labels[1], {}, folder)

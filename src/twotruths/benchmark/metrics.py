@@ -1,0 +1,95 @@
+"""From a detector's scores to its answers, and from answers to estimates."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from twotruths import stats
+from twotruths.stats import Estimate, Tested
+
+CHANCE_3AFC = 1 / 3
+E = TypeVar("E", bound=Estimate)
+
+
+def decide(task: str, scored: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+    """Add `said_lie` and `lie_rank` to one fold's scores."""
+    # Each fold has its own model and scale, so only ranks can be pooled into one AUC.
+    ranks = (scored["lie_score"].rank() - 0.5) / len(scored)
+    if task != "3afc":
+        return scored.assign(lie_rank=ranks, said_lie=scored["lie_probability"] > 0.5)
+    # The first highest after a shuffle: otherwise the lie's position would decide ties.
+    shuffled = scored.iloc[rng.permutation(len(scored))]
+    picks = shuffled.groupby("triplet_id")["lie_score"].idxmax()
+    return scored.assign(lie_rank=ranks, said_lie=scored.index.isin(picks))
+
+
+def _trials(task: str, answers: pd.DataFrame) -> pd.DataFrame:
+    """One row for each decision: in 3-AFC, a triplet, which its lie stands for."""
+    rows = answers[answers["is_lie"]] if task == "3afc" else answers
+    return rows.assign(correct=rows["said_lie"] == rows["is_lie"])
+
+
+def yes_no_metrics(answers: pd.DataFrame) -> dict[str, Estimate]:
+    """Measure any rows of `said_lie`, `is_lie` and `cluster`, a person's or a detector's."""
+    said, is_lie, clusters = answers["said_lie"], answers["is_lie"], answers["cluster"]
+    d_prime = stats.yes_no_sensitivity(said, is_lie, clusters)
+    if said.nunique() == 1:
+        # One answer for all discriminates nothing. Moving both rates off 0 by 1/(2n) would
+        # credit it with a d′ made only of the difference in the two counts.
+        d_prime = Estimate(0.0, 0.0, 0.0, len(said))
+    return {
+        "accuracy": stats.proportion(said == is_lie, clusters),
+        "hit_rate": stats.proportion(said[is_lie], clusters[is_lie]),
+        "false_alarm_rate": stats.proportion(said[~is_lie], clusters[~is_lie]),
+        "d_prime": d_prime,
+    }
+
+
+def choice_metrics(correct: "pd.Series[bool]", clusters: "pd.Series[str]") -> dict[str, Estimate]:
+    """Measure picks among three stories. A wrong pick accuses one of the two truths."""
+    right = stats.proportion(correct, clusters)
+    wrong = ((1 - rate) / 2 for rate in (right.value, right.high, right.low))
+    return {
+        "accuracy": right,
+        "hit_rate": right,
+        "false_alarm_rate": Estimate(next(wrong), next(wrong), next(wrong), 2 * right.n),
+        "d_prime": stats.afc_sensitivity(correct, clusters),
+    }
+
+
+def detector_metrics(task: str, answers: pd.DataFrame) -> dict[str, Estimate]:
+    trials = _trials(task, answers)
+    found = (
+        choice_metrics(trials["correct"], trials["cluster"])
+        if task == "3afc"
+        else yes_no_metrics(answers)
+    )
+    area = stats.auc(answers["lie_rank"], answers["is_lie"], answers["cluster"])
+    metrics = {"accuracy": found["accuracy"], "auc": area, **found}
+    if task == "binary" and answers["author_id"].notna().all():
+        own = answers.groupby(["seed", "fold", "author_id"])["lie_rank"]
+        if own.size().min() > 1:
+            centred = answers["lie_rank"] - own.transform("mean")
+            area = stats.auc(centred, answers["is_lie"], answers["cluster"])
+            metrics["auc_author_centred"] = area
+    return _once_each(metrics, answers)
+
+
+def differences(task: str, ours: pd.DataFrame, theirs: pd.DataFrame) -> dict[str, Tested]:
+    """Compare two detectors story by story. Their rows must be in one order."""
+    first, second = _trials(task, ours), _trials(task, theirs)
+    metrics = {
+        "accuracy": stats.paired_difference(first["correct"], second["correct"], first["cluster"]),
+        "auc": stats.auc_difference(
+            ours["lie_rank"], theirs["lie_rank"], ours["is_lie"], ours["cluster"]
+        ),
+    }
+    return _once_each(metrics, ours)
+
+
+def _once_each(metrics: dict[str, E], answers: pd.DataFrame) -> dict[str, E]:
+    """A story scored under three seeds is still one story."""
+    seeds = answers["seed"].nunique()
+    return {name: replace(each, n=each.n // seeds) for name, each in metrics.items()}

@@ -1,0 +1,31 @@
+"""How the human judges did at a task, on the stories that the detectors were tested on."""
+
+import pandas as pd
+
+from twotruths.benchmark import metrics
+from twotruths.benchmark.options import PAIR_TASKS
+from twotruths.corpus.model import Corpus
+from twotruths.stats import Estimate
+
+PEOPLE = "people"
+
+
+def judgements_of(task: str, corpus: Corpus, tested: pd.DataFrame) -> pd.DataFrame:
+    """Return the answers given to this task's question, with the judge as the `cluster`."""
+    judged = corpus.judgements.dropna(subset=["story_id", "said_lie"])
+    judged = judged[judged["triplet_id"].notna() == (task == "3afc")]
+    if not corpus.info.synthetic:
+        bots = corpus.participants[corpus.participants["is_bot"].fillna(False)]
+        judged = judged[~judged["judge_id"].isin(bots["participant_id"])]
+    labels = tested[["story_id", "is_lie"]].drop_duplicates("story_id")
+    answers = judged[["judge_id", "story_id", "said_lie"]].merge(labels, on="story_id")
+    answers = answers.astype({"said_lie": bool}).rename(columns={"judge_id": "cluster"})
+    return answers[:0] if task in PAIR_TASKS else answers
+
+
+def people_metrics(task: str, answers: pd.DataFrame) -> dict[str, Estimate]:
+    if answers.empty:
+        return {}
+    if task == "3afc":
+        return metrics.choice_metrics(answers["is_lie"], answers["cluster"])
+    return metrics.yes_no_metrics(answers)

@@ -1,0 +1,1 @@
+"""The transformer detectors. Nothing outside this package imports torch."""
