@@ -57,6 +57,15 @@ def in_words(estimate: Estimate, show: Show = number) -> str:
     return f"{show(estimate.value)} ({uncertainty(estimate, show)})"
 
 
+def against(estimate: Estimate, reference: float) -> str:
+    """Say where an estimate stands, going only by its interval: "above", as in "above chance"."""
+    if not interval(estimate):
+        return "against"
+    if estimate.low <= reference <= estimate.high:
+        return "not reliably different from"
+    return "above" if estimate.low > reference else "below"
+
+
 @dataclass(frozen=True)
 class Paragraph:
     text: str
@@ -92,6 +101,8 @@ class Column:
     label: str
     show: Show | None = None
     on_page: bool = True
+    # False leaves a cell blank on the page when it is the same as the one above.
+    repeats: bool = True
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,8 @@ from twotruths.stats.estimate import Estimate
 # Blue against orange survives the common kinds of colour blindness.
 TRUTH, LIE = "#2b6a9b", "#c4551b"
 ACCENT, INK, MUTED, LINE = "#1f6b63", "#20262c", "#5d6770", "#d5d9dc"
+FAINT = "#a3abb2"
+LABEL_COLORS = {"Truths": TRUTH, "Lies": LIE, "Unlabelled": MUTED}
 
 # Narrow, so that the lettering can still be read when a phone scales the figure down.
 WIDTH_INCHES = 5.4

@@ -18,9 +18,14 @@ class ShownCell:
 
 def shown_rows(table: Table) -> list[list[ShownCell]]:
     """Return the cells that the page shows."""
+    rows = table.rows[: table.limit]
     return [
-        [_shown(cell, col) for cell, col in zip(row, table.columns, strict=True) if col.on_page]
-        for row in table.rows[: table.limit]
+        [
+            _shown(cell, column) if column.repeats or cell != above else ShownCell("")
+            for cell, above, column in zip(row, previous, table.columns, strict=True)
+            if column.on_page
+        ]
+        for row, previous in zip(rows, [[None] * len(table.columns), *rows], strict=False)
     ]
 
 

@@ -40,6 +40,13 @@ def dprime_afc(proportion_correct: float, alternatives: int, *, n: int | None = 
     return float(optimize.brentq(excess, -60, 60, xtol=1e-12))
 
 
+def afc_accuracy(d_prime: float, alternatives: int) -> float:
+    """Return the proportion correct that this d′ gives: the inverse of `dprime_afc`."""
+    if d_prime == 0:
+        return 1 / alternatives
+    return float(np.exp(_LOG_WEIGHTS) @ special.ndtr(_GRID + d_prime) ** (alternatives - 1))
+
+
 def dprime_yes_no(
     hit_rate: float,
     false_alarm_rate: float,
@@ -66,6 +73,8 @@ def afc_sensitivity(
 ) -> Estimate:
     """Return forced-choice d′ with its interval, from whether each choice was right."""
     accuracy = proportion(correct, clusters)
+    if accuracy.n < 2:  # Moved by 1/(2n), one right answer and one wrong would both be a half.
+        return Estimate(math.nan, math.nan, math.nan, accuracy.n)
     # d′ rises with accuracy, so the ends of the interval convert directly.
     value, low, high = (
         math.nan if math.isnan(rate) else dprime_afc(rate, alternatives, n=accuracy.n)
@@ -80,12 +89,12 @@ def yes_no_sensitivity(
     """Return yes/no d′ with its interval, from each answer and each label."""
     codes, (said, lie) = aligned(clusters, said_lie, is_lie)
     counts = [said * lie, lie, said * (1 - lie), 1 - lie]
-    spread = jackknife(lambda a, n, b, m: _z(a, n) - _z(b, m), counts, codes)
+    spread = jackknife(lambda a, n, b, m: z_of_rate(a, n) - z_of_rate(b, m), counts, codes)
     called, shown = np.reshape(np.sum(counts, axis=1), (2, 2)).T
     if math.isfinite(spread.error) and (spread.error == 0 or (called % shown == 0).any()):
         # A rate of 0 or 1 does not move when a cluster is left out, though its z is the least
         # certain of all. The binomial error (Gourevitch and Galanter) is the floor.
-        z = _z(called, shown)
+        z = z_of_rate(called, shown)
         variances = special.ndtr(z) * special.ndtr(-z) * 2 * math.pi * np.exp(z**2) / shown
         error = max(spread.error, math.sqrt(variances.sum()))
         spread = Spread(spread.value, error, spread.degrees, spread.n)
@@ -93,6 +102,7 @@ def yes_no_sensitivity(
     return Estimate(result.value, result.low, result.high, result.n)
 
 
-def _z(called: Floats, shown: Floats) -> Floats:
+def z_of_rate(called: Floats, shown: Floats) -> Floats:
+    """Return the normal quantile of `called / shown`, a rate of 0 or 1 moved by 1/(2n)."""
     z: Floats = special.ndtri(np.clip(called, 0.5, shown - 0.5) / shown)
     return z

@@ -106,10 +106,11 @@ def jackknife(statistic: Callable[..., Floats], columns: Sequence[Floats], codes
     if len(without) < 2 or not np.isfinite(without).all():
         return Spread(value, math.nan, math.nan, len(codes))
     error = math.sqrt((len(without) - 1) * np.mean((without - value) ** 2))
-    return Spread(value, error if error > _ROUNDING else 0.0, _degrees(codes), len(codes))
+    return Spread(value, error if error > _ROUNDING else 0.0, effective_degrees(codes), len(codes))
 
 
-def _degrees(codes: Codes) -> float:
+def effective_degrees(codes: Codes) -> float:
+    """Return the degrees of freedom of an error estimated from these clusters."""
     # A few large clusters among many small ones carry the variance nearly alone, so count
     # clusters by their effective number (Kish's) and not by their heads.
     sizes = np.bincount(codes).astype(float)

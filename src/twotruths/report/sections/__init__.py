@@ -1,0 +1,1 @@
+"""The sections of a corpus's report, one to a file."""

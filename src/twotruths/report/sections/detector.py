@@ -1,0 +1,144 @@
+"""A quick tf-idf detector's accuracy, beside the judges' and beside chance."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from twotruths import stats
+from twotruths.analysis.humans import performance
+from twotruths.analysis.judging import ALTERNATIVES, Judging
+from twotruths.benchmark.quick import Quick
+from twotruths.report import style
+from twotruths.report.blocks import (
+    Block,
+    Chart,
+    Column,
+    Note,
+    Paragraph,
+    Section,
+    Table,
+    against,
+    count,
+    in_words,
+    number,
+    percent,
+)
+
+_TASKS = {"3afc": "Lie of three", "binary": "One story"}
+_DETECTOR = "tf-idf"
+
+
+@dataclass(frozen=True)
+class Score:
+    """`baseline` is what can be had without reading: chance, or always the commoner label."""
+
+    task: str
+    who: str
+    metrics: dict[str, stats.Estimate]
+    baseline: float
+
+
+def detector_scores(quick: Quick | None) -> list[Score]:
+    """Return the detector's score in each task that it ran, the game's own task first."""
+    results = quick.results if quick else {}
+    return [
+        Score(
+            task,
+            _DETECTOR,
+            dict(results[task, "tfidf"].metrics),
+            1 / ALTERNATIVES
+            if task == "3afc"
+            else results[task, "majority"].metrics["accuracy"].value,
+        )
+        for task in _TASKS
+        if (task, "tfidf") in results
+    ]
+
+
+def judges_scores(tasks: list[Judging]) -> list[Score]:
+    """Return the judges' score in each task that they did."""
+    return [
+        Score("3afc" if each.forced else "binary", "Judges", performance(each), each.baseline)
+        for each in tasks
+        if len(each.scored)
+    ]
+
+
+def detector_section(quick: Quick | None, judges: list[Score]) -> Section:
+    title, own = "A simple detector", detector_scores(quick)
+    if quick is None:
+        note = Note("There are too few labelled stories, or authors, to train and test a detector.")
+        return Section("detector", title, [note])
+    scores = sorted(own + judges, key=lambda each: each.task)
+    blocks: list[Block] = [Paragraph(" ".join([quick.method, *map(_sentence, own)]))]
+    blocks += map(Note, quick.notes)
+    blocks += [
+        Chart(
+            "accuracy",
+            "Accuracy with 95% intervals. The dashed mark is what can be had without reading.",
+            partial(_draw, scores),
+            "Forest plot of the detector's and the judges' accuracy against their baselines.",
+            height=0.85 + 0.36 * len(scores),
+        ),
+        Table(
+            "detector",
+            "The detector beside the judges." if judges else "The detector's scores.",
+            [
+                Column("task", "Task", repeats=False),
+                Column("detector", "Who"),
+                Column("accuracy", "Accuracy", percent),
+                Column("baseline", "Baseline", percent),
+                Column("auc", "AUC", number),
+                Column("d_prime", "d′", number),
+                Column("n", "n", count),
+            ],
+            [
+                [
+                    _TASKS[each.task],
+                    each.who,
+                    each.metrics["accuracy"],
+                    each.baseline,
+                    each.metrics.get("auc"),
+                    each.metrics.get("d_prime"),
+                    each.metrics["accuracy"].n,
+                ]
+                for each in scores
+            ],
+            note="The baseline is a third for three stories, and always giving the commoner label "
+            "for one. "
+            + "Judges need not have seen the same stories as the detector. " * bool(judges)
+            + "“twotruths benchmark” has more tasks, detectors and controls.",
+        ),
+    ]
+    return Section("detector", title, blocks)
+
+
+def _sentence(score: Score) -> str:
+    accuracy = score.metrics["accuracy"]
+    doing, baseline = (
+        ("Picking the lie of three", "chance")
+        if score.task == "3afc"
+        else ("On single stories", "always giving the commoner label")
+    )
+    return (
+        f"{doing} it scores {in_words(accuracy, percent)}, "
+        f"{against(accuracy, score.baseline)} {baseline} ({percent(score.baseline)})."
+    )
+
+
+def _draw(scores: list[Score], figure: Figure) -> None:
+    axes = figure.add_subplot()
+    style.forest(
+        axes,
+        [f"{_TASKS[each.task]}: {each.who.lower()}" for each in scores],
+        [each.metrics["accuracy"] for each in scores],
+        colors=[style.INK if each.who == _DETECTOR else style.ACCENT for each in scores],
+    )
+    for row, each in enumerate(scores):
+        axes.vlines(each.baseline, row - 0.5, row + 0.5, style.MUTED, [(0, (3, 2))], linewidth=0.9)
+    axes.set_xlabel("Accuracy")
+    axes.margins(x=0.1)
+    axes.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -1,0 +1,180 @@
+"""Where the corpus came from, who is in it, and the way from collected to kept."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from twotruths.corpus import schema
+from twotruths.corpus.cleaning import cleaning_flow, flag_counts
+from twotruths.corpus.model import Corpus
+from twotruths.report.blocks import (
+    Block,
+    Cell,
+    Column,
+    Note,
+    Paragraph,
+    Section,
+    Table,
+    count,
+    counted,
+    number,
+    percent,
+)
+
+# A question with more different answers than this is free text in effect, and could name people.
+_MOST_ANSWERS = 12
+_LIE_POSITIONS = {"1": "first", "2": "second", "3": "third"}
+
+
+def sample_section(corpus: Corpus) -> Section:
+    info = corpus.info
+    blocks: list[Block] = []
+    if info.study:
+        blocks.append(Paragraph(" ".join(_protocol(info.study))))
+    credits = {"Source": info.source, "Terms": info.terms, "Cite": info.citation}
+    if known := [f"{name}: {text.rstrip('.')}." for name, text in credits.items() if text]:
+        blocks.append(Paragraph(" ".join(known)))
+    blocks += map(Note, info.notes)
+    blocks += [*_flow(corpus), *_participants(corpus.participants), *_topics(corpus.stories)]
+    return Section("sample", "The sample", blocks)
+
+
+def _protocol(study: dict[str, Any]) -> Iterator[str]:
+    def has(*keys: str) -> bool:
+        return all(isinstance(study.get(key), int | float) for key in keys)
+
+    mode = study.get("mode")
+    if mode == "crowd":
+        yield "Participants arrived alone and judged stories that others had written."
+    else:
+        how = "alone, whenever they arrived" if mode == "solo" else "together, online"
+        rounds = f", for {counted(study['rounds'], 'round')}" if has("rounds") else ""
+        yield f"Participants played Two Truths and a Lie {how}{rounds}."
+        if has("writing_seconds", "min_words", "max_words"):
+            yield (
+                "In each round they wrote two true stories and a false one on one topic, with "
+                f"{study['writing_seconds']:g} seconds for each, and were asked for "
+                f"{study['min_words']} to {study['max_words']} words."
+            )
+        if (position := study.get("lie_position")) is not None:
+            place = _LIE_POSITIONS.get(str(position), str(position))
+            fixed = place in (*_LIE_POSITIONS.values(), "last")
+            yield (
+                f"The lie was always written {place}." if fixed else f"The lie's place was {place}."
+            )
+    if has("judging_seconds"):
+        yield f"Each judgement had to be made within {study['judging_seconds']:g} seconds."
+    if has("show_up_cents", "point_cents"):
+        base, point = (
+            f"{study[key] / 100:.2f} {study.get('currency') or ''}".strip()
+            for key in ("show_up_cents", "point_cents")
+        )
+        yield f"Pay was {base} for taking part and {point} for each point."
+    if mode != "crowd" and (told := study.get("keystrokes_disclosed")) is not None:
+        yield f"They were {'' if told else 'not '}told beforehand that keystrokes were recorded."
+
+
+def _flow(corpus: Corpus) -> Iterator[Block]:
+    flow = cleaning_flow(corpus)
+    collected, kept = flow.iloc[0], flow.iloc[-1]
+    units = ["stories", "triplets", "authors", "judgements"]
+    if len(flow) == 2:
+        yield Paragraph("Nothing was set aside: everything in the corpus is analysed below.")
+    else:
+        yield Paragraph(
+            f"Of {counted(collected['stories'], 'story', 'stories')} and "
+            f"{counted(collected['judgements'], 'judgement')} collected, {kept['stories']:,} and "
+            f"{kept['judgements']:,} were kept. Only those are analysed below."
+        )
+    yield Table(
+        "flow",
+        "From collected to kept.",
+        [
+            Column("step", "", on_page=False),
+            Column("description", "Step"),
+            *(
+                Column(unit, unit.capitalize(), count, unit == "stories" or bool(collected[unit]))
+                for unit in units
+            ),
+        ],
+        [
+            [step, text, *(-n if 0 < index < len(flow) - 1 else n for n in counts)]
+            for index, (step, text, *counts) in enumerate(flow.to_numpy().tolist())
+        ],
+        note="A triplet or an author is lost only with their last story." * (len(flow) > 2),
+    )
+    if len(flags := flag_counts(corpus)):
+        yield Table(
+            "flags",
+            "Stories that were kept but flagged for a person to read.",
+            [
+                Column("flag", "", on_page=False),
+                Column("description", "Flag"),
+                Column("stories", "Stories", count),
+            ],
+            flags.to_numpy().tolist(),
+            note="They are listed in the corpus's flagged.csv. A story can carry several flags.",
+        )
+
+
+def _participants(people: pd.DataFrame) -> Iterator[Block]:
+    questions = {"progress": "How far they got", "device": "Device"} | {
+        name: name.removeprefix(schema.SURVEY_PREFIX).replace("_", " ").capitalize()
+        for name in people.columns
+        if name.startswith(schema.SURVEY_PREFIX) and not name.startswith(schema.SURVEY_TEXT_PREFIX)
+    }
+    rows: list[list[Cell]] = []
+    if bots := int(people["is_bot"].sum()):
+        rows.append(["Kind of player", "Simulated (bot)", bots, bots / len(people)])
+    for name, question in questions.items():
+        given = people[name].dropna().astype(str).str.strip()
+        given = given[given != ""]
+        numbers = pd.to_numeric(given, errors="coerce").dropna().astype(float)
+        answers: list[tuple[str, int]] = []
+        if len(numbers) > 0.9 * len(given) and (numbers.nunique() > 7 or question == "Age"):
+            summary = (
+                f"Mean {number(numbers.mean(), 1)}, SD {number(numbers.std(), 1)}, "
+                f"from {numbers.min():g} to {numbers.max():g}"
+            )
+            answers = [(summary, len(numbers))]
+        elif given.nunique() <= _MOST_ANSWERS:
+            counts = given.value_counts()
+            counts = counts.sort_index() if len(numbers) == len(given) else counts
+            answers = list(zip(counts.index, counts.tolist(), strict=True))
+        if answers and (silent := len(people) - sum(n for _, n in answers)):
+            answers.append(("Not given", silent))
+        rows += [[question, answer, n, n / len(people)] for answer, n in answers]
+    if rows:
+        yield Table(
+            "participants",
+            f"The {counted(len(people), 'participant')}, including any whose work was set aside.",
+            [
+                Column("question", "Question", repeats=False),
+                Column("answer", "Answer"),
+                Column("participants", "n", count),
+                Column("share", "Share", percent),
+            ],
+            rows,
+            folded=len(rows) > 16,
+        )
+
+
+def _topics(stories: pd.DataFrame) -> Iterator[Block]:
+    if stories["topic"].notna().any():
+        by_topic = stories.groupby("topic", sort=False)["is_lie"].agg(["size", "count", "sum"])
+        by_topic = by_topic.sort_values("size", ascending=False, kind="stable")
+        yield Table(
+            "topics",
+            f"Stories on {counted(len(by_topic), 'topic')}.",
+            [
+                Column("topic", "Topic"),
+                *(Column(key, key.capitalize(), count) for key in ("stories", "truths", "lies")),
+            ],
+            [
+                [str(topic), int(size), int(labelled - lies), int(lies)]
+                for topic, size, labelled, lies in by_topic.itertuples()
+            ],
+            folded=True,
+            limit=30,
+        )
