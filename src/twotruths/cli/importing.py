@@ -1,15 +1,94 @@
 """Commands that bring a corpus in."""
 
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+if TYPE_CHECKING:
+    from twotruths.corpus.model import Corpus
 
 app = typer.Typer()
 
 
+def _table_option(metavar: str, text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel="For any table")
+
+
+_Out = Annotated[Path, typer.Argument(metavar="OUT", help="The corpus folder to write.")]
+_Clean = Annotated[
+    bool, typer.Option("--clean", help="Set blank and one-word stories aside; else only flag them.")
+]
+
+
 @app.command("import")
-def import_(src: Path, out: Path) -> None:
-    """Turn a public corpus or any table into a corpus folder."""
+def import_(
+    src: Annotated[Path, typer.Argument(metavar="SRC", help="A file, a folder or a zip.")],
+    out: _Out,
+    text: Annotated[str | None, _table_option("COLUMN", "The stories.")] = None,
+    label: Annotated[str | None, _table_option("COLUMN", "Whether each is a lie.")] = None,
+    lie: Annotated[list[str] | None, _table_option("VALUE", "A label that means lie.")] = None,
+    truth: Annotated[list[str] | None, _table_option("VALUE", "A label that means truth.")] = None,
+    author: Annotated[str | None, _table_option("COLUMN", "Who wrote each.")] = None,
+    topic: Annotated[str | None, _table_option("COLUMN", "What each is about.")] = None,
+    triplet: Annotated[str | None, _table_option("COLUMN", "Joins two truths and a lie.")] = None,
+    story_id: Annotated[str | None, _table_option("COLUMN", "Each story's id.", "--id")] = None,
+    keep: Annotated[list[str] | None, _table_option("COLUMN", "Another column to keep.")] = None,
+    unlabelled: Annotated[
+        bool, _table_option("", "Accept stories with no label.", "--unlabelled")
+    ] = False,
+    sheet: Annotated[str | None, _table_option("NAME", "The sheet of a workbook.")] = None,
+    encoding: Annotated[str | None, _table_option("NAME", "Such as cp1251.")] = None,
+    mapping: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Names the fields of oTree or pickled data.")
+    ] = None,
+    clean: _Clean = False,
+) -> None:
+    """Turn a public corpus, an oTree export, a pickle or any table into a corpus folder."""
     from twotruths.corpus.importing import import_corpus
 
-    typer.echo(f"Imported {len(import_corpus(src, out).stories):,} stories to {out}")
+    corpus = import_corpus(
+        src,
+        out,
+        text=text,
+        label=label,
+        lie=lie or (),
+        truth=truth or (),
+        author=author,
+        topic=topic,
+        triplet=triplet,
+        story_id=story_id,
+        keep=keep or (),
+        unlabelled=unlabelled,
+        mapping=mapping,
+        sheet=sheet,
+        encoding=encoding,
+        clean=clean,
+        tell=_say,
+    )
+    _summarise(corpus, out)
+
+
+def _say(message: str) -> None:
+    # An ASCII console must not fail an import over an accent in a column's name.
+    encoding = sys.stdout.encoding or "utf-8"
+    typer.echo(message.encode(encoding, "backslashreplace").decode(encoding))
+
+
+def _summarise(corpus: "Corpus", out: Path) -> None:
+    from twotruths.corpus.cleaning import describe_cleaning
+
+    info = corpus.info
+    counts = info.counts | {"unlabelled": int(corpus.stories["is_lie"].isna().sum())}
+    kinds = ("lies", "truths", "unlabelled", "authors", "triplets", "judgements", "keystrokes")
+    parts = ", ".join(f"{kind} {counts[kind]:,}" for kind in kinds if counts[kind])
+    stories = "story" if counts["stories"] == 1 else "stories"
+    _say(f"Imported {counts['stories']:,} {stories} to {out} ({parts or 'none kept'}).")
+    _say(describe_cleaning(corpus))
+    for note in info.notes:
+        _say(f"Note: {note}")
+    if info.terms:
+        _say(f"Terms: {info.terms}")
+    if info.citation:
+        _say(f"Cite: {info.citation}")

@@ -5,6 +5,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,32 +16,61 @@ from twotruths.corpus import schema
 from twotruths.corpus.model import TABLES, Corpus, CorpusError, CorpusInfo, to_arrow, to_pandas
 
 _BATCH_ROWS = 65_536
+_MAY_COME_FIRST = {"decisions.toml", ".DS_Store"}
 
 
 def load_corpus(path: str | os.PathLike[str]) -> Corpus:
     """Open a corpus folder. Its keystrokes are read only when asked for."""
     folder = Path(path).absolute()
     info = _read_info(folder)
+
+    def is_there(name: str) -> bool:
+        # Another program may leave out a table that it has no rows for.
+        return name == "stories" or bool(info.counts.get(name)) or _file(folder, name).exists()
+
     frames = {}
-    for name in TABLES:
+    for name in filter(is_there, TABLES):
         with _open_table(folder, name) as file:
-            frames[name] = to_pandas(file.read())
+            if name == "stories" and not {"story_id", "text"} <= set(file.schema_arrow.names):
+                raise pa.ArrowInvalid("it needs the columns story_id and text")
+            frames[name] = to_pandas(_conform(file.read(), TABLES[name]))
 
     def keystroke_batches() -> Iterator[pa.RecordBatch]:
-        with _open_table(folder, "keystrokes") as file:
-            yield from file.iter_batches(_BATCH_ROWS, columns=schema.KEYSTROKES.names)
+        if is_there("keystrokes"):
+            with _open_table(folder, "keystrokes") as file:
+                for batch in file.iter_batches(_BATCH_ROWS, columns=schema.KEYSTROKES.names):
+                    table = _conform(pa.Table.from_batches([batch]), schema.KEYSTROKES)
+                    yield from table.to_batches()
 
     return Corpus(info=info, keystroke_batches=keystroke_batches, **frames)
 
 
-def _open_table(folder: Path, name: str) -> pq.ParquetFile:
-    file = folder / f"{name}.parquet"
+def _file(folder: Path, name: str) -> Path:
+    return folder / f"{name}.parquet"
+
+
+@contextmanager
+def _open_table(folder: Path, name: str) -> Iterator[pq.ParquetFile]:
     try:
-        return pq.ParquetFile(file)
+        with pq.ParquetFile(_file(folder, name), pre_buffer=False) as file:
+            yield file
     except (OSError, pa.ArrowException) as error:
         raise CorpusError(
-            f"{file} is missing or damaged ({error}). Export or import the corpus again."
+            f"{_file(folder, name)} is missing or damaged ({error}). "
+            "Export or import the corpus again."
         ) from error
+
+
+def _conform(table: pa.Table, columns: pa.Schema) -> pa.Table:
+    """Return `table` with every column of `columns` in its type, null if absent, then its own."""
+    own = [field for field in table.schema if field.name not in columns.names]
+    arrays = [
+        table[field.name].cast(field.type)
+        if field.name in table.column_names and table[field.name].null_count < len(table)
+        else pa.nulls(len(table), field.type)
+        for field in (*columns, *own)
+    ]
+    return pa.Table.from_arrays(arrays, schema=pa.schema([*columns, *own]))
 
 
 def _read_info(folder: Path) -> CorpusInfo:
@@ -64,17 +94,24 @@ def _read_info(folder: Path) -> CorpusInfo:
         ) from error
 
 
+def check_destination(path: str | os.PathLike[str]) -> Path:
+    """Return the folder, if a corpus may be written there. Call it before long work."""
+    folder = Path(path).resolve()
+    if (folder / "corpus.json").is_file():
+        _read_info(folder)  # Never write over a newer format.
+    elif folder.exists() and (
+        not folder.is_dir() or {entry.name for entry in folder.iterdir()} - _MAY_COME_FIRST
+    ):
+        raise CorpusError(f"{folder} exists and is not a corpus. Name a new or empty folder.")
+    return folder
+
+
 def write_corpus(corpus: Corpus, path: str | os.PathLike[str]) -> Corpus:
     """Write the corpus whole or not at all, and return it as it now stands on disk.
 
     An earlier corpus there is replaced; any other files beside it are kept.
     """
-    folder = Path(path).resolve()
-    if folder.exists() and not (folder / "corpus.json").is_file():
-        if not folder.is_dir() or any(folder.iterdir()):
-            raise CorpusError(f"{folder} exists and is not a corpus. Name a new or empty folder.")
-    elif folder.exists():
-        _read_info(folder)  # Never write over a newer format.
+    folder = check_destination(path)
     draft = folder.with_name(f".{folder.name}.{uuid.uuid4().hex[:8]}")
     draft.mkdir(parents=True)
     try:

@@ -1,15 +1,77 @@
 """Turn a public corpus or any table into a corpus folder."""
 
 import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from twotruths.corpus.folder import write_corpus
+from twotruths.corpus.cleaning import write_cleaned
+from twotruths.corpus.folder import check_destination
 from twotruths.corpus.model import Corpus
-from twotruths.corpus.readers import deri, liar, ott
+from twotruths.corpus.readers.archive import unpacked
+from twotruths.corpus.readers.detect import read_source
+from twotruths.corpus.readers.options import Options, silent
+
+_Values = str | int | Sequence[str | int]
 
 
-def import_corpus(src: str | os.PathLike[str], out: str | os.PathLike[str]) -> Corpus:
-    """Read `src` and write it to the corpus folder `out`."""
-    path = Path(src)
-    reader = liar if path.is_dir() else ott if path.suffix == ".zip" else deri
-    return write_corpus(reader.read(path), out)
+def import_corpus(
+    src: str | os.PathLike[str],
+    out: str | os.PathLike[str],
+    *,
+    text: str | None = None,
+    label: str | None = None,
+    lie: _Values = (),
+    truth: _Values = (),
+    author: str | None = None,
+    topic: str | None = None,
+    triplet: str | None = None,
+    story_id: str | None = None,
+    keep: str | Sequence[str] = (),
+    unlabelled: bool = False,
+    mapping: str | os.PathLike[str] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    clean: bool = False,
+    tell: Callable[[str], None] = silent,
+) -> Corpus:
+    """Read `src` and write it, whole or not at all, to the corpus folder `out`.
+
+    The keywords are the flags of `twotruths import`. `tell` hears what was found or guessed.
+    """
+    options = Options(
+        text=text,
+        label=label,
+        lie=_strings(lie),
+        truth=_strings(truth),
+        author=author,
+        topic=topic,
+        triplet=triplet,
+        story_id=story_id,
+        keep=_strings(keep),
+        unlabelled=unlabelled,
+        mapping=None if mapping is None else Path(mapping),
+        sheet=sheet,
+        encoding=encoding,
+        tell=tell,
+    )
+    check_destination(out)
+    with unpacked(Path(src)) as path:
+        corpus = _with_participants(read_source(path, options))
+        # A corpus folder that was already cleaned stays so.
+        record = (corpus.info.model_extra or {}).get("cleaning") or {}
+        return write_cleaned(corpus, out, apply_rules=clean or bool(record.get("rules_applied")))
+
+
+def _strings(values: _Values) -> list[str]:
+    return [str(values)] if isinstance(values, str | int) else list(map(str, values))
+
+
+def _with_participants(corpus: Corpus) -> Corpus:
+    """Give every author and judge a row, so that the tables join."""
+    listed = corpus.participants.set_index("participant_id")
+    people = [*corpus.stories["author_id"].dropna(), *corpus.judgements["judge_id"].dropna()]
+    everyone = list(dict.fromkeys([*listed.index, *people]))
+    if len(everyone) == len(listed) or not listed.index.is_unique:
+        return corpus
+    return replace(corpus, participants=listed.reindex(everyone).reset_index())

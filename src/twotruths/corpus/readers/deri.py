@@ -1,43 +1,71 @@
-"""Deri's true and false answers to six questions."""
+"""Deri's true and false answers to six questions, and three people's guesses about them."""
 
-from pathlib import Path
+from collections.abc import Sequence
 
 import pandas as pd
 
 from twotruths.corpus.model import Corpus
 from twotruths.corpus.readers import catalog
-from twotruths.corpus.readers.table import open_table
+from twotruths.corpus.readers.any_table import story_rows, story_text, unique_id
+from twotruths.corpus.readers.labels import read_label
+from twotruths.corpus.readers.options import Options
+from twotruths.corpus.readers.tables import Table, has_columns, open_with
+
+FILE = "statements_final.csv"
+_JUDGEMENTS = "judgements.csv"
 
 
-def read(path: Path) -> Corpus:
-    rows = list(open_table(path))
-    stories = pd.DataFrame(
-        {
-            "story_id": row["stat_id"],
-            "author_id": row["per_id"],
-            "topic": row["q_num"],
-            "text": row["statement"],
-            "is_lie": row["grd_truth"] == "lie",
-            "source_stat_method": row["stat_method"] or None,
-            "source_stat_type": row["stat_type"] or None,
-            "source_order_first": row["order_first"],
-        }
-        for row in rows
-    )
-    participants = pd.DataFrame(
-        {"participant_id": row["per_id"]} | {f"survey_{k}": row[k] for k in ("sex", "age", "race")}
-        for row in rows
-    ).drop_duplicates("participant_id")
-    is_lie = dict(zip(stories["story_id"], stories["is_lie"], strict=True))
-    beside = path.with_name("judgements.csv")
-    judgements = pd.DataFrame(
-        {
-            "judge_id": row["judge"],
-            "story_id": row["stat_id"],
-            "said_lie": (said := row["guess"].strip().lower() == "lie"),
-            "correct": said == is_lie[row["stat_id"]],
-            "source_confidence": int(row["confidence"]),
-        }
-        for row in (open_table(beside) if beside.exists() else [])
-    )
-    return Corpus(catalog.DERI, stories, judgements, participants)
+def is_header(cells: Sequence[str]) -> bool:
+    return has_columns(cells, "per_id", "stat_id", "q_num", "grd_truth", "statement")
+
+
+def read(table: Table, options: Options) -> Corpus:
+    stories, people, ids = [], {}, set[str]()
+    for row in story_rows(table):
+        author_id = row.required("per_id")
+        # stat_method and stat_type stay behind: only lies have them.
+        stories.append(
+            {
+                "story_id": unique_id(row, "stat_id", ids),
+                "author_id": author_id,
+                "topic": str(row.whole("q_num")),
+                "text": story_text(row, "statement"),
+                "is_lie": read_label(row, "grd_truth"),
+                "source_order_first": row.optional("order_first"),
+            }
+        )
+        if author_id not in people:
+            people[author_id] = {"participant_id": author_id} | {
+                f"survey_{name}": row.optional(name) for name in ("sex", "age", "race")
+            }
+    beside = table.path.with_name(_JUDGEMENTS)
+    if beside.is_file():
+        guesses = open_with(beside, "judge", "stat_id", "guess", encoding=options.encoding)
+        judgements = _judgements(guesses, {story["story_id"]: story["is_lie"] for story in stories})
+    else:
+        options.tell(f"There is no {_JUDGEMENTS} beside the stories, so there are no judgements.")
+        judgements = pd.DataFrame()
+    return Corpus(catalog.DERI, pd.DataFrame(stories), judgements, pd.DataFrame(people.values()))
+
+
+def _judgements(table: Table, is_lie: dict[object, object]) -> pd.DataFrame:
+    judgements = []
+    for row in table:
+        if (story_id := row.required("stat_id")) not in is_lie:
+            raise row.error(
+                f"there is no story {story_id!r}. Use the whole file of stories, or move "
+                f"{_JUDGEMENTS} away to import the stories alone."
+            )
+        said_lie = read_label(row, "guess")
+        judgements.append(
+            {
+                "judge_id": row.required("judge"),
+                "story_id": story_id,
+                "said_lie": said_lie,
+                "correct": said_lie == is_lie[story_id],
+                "timed_out": False,
+                # His scale runs from 0 to 4 and has its own wording, so it is not `confidence`.
+                "source_confidence": row.optional_whole("confidence"),
+            }
+        )
+    return pd.DataFrame(judgements, dtype=object)

@@ -1,27 +1,67 @@
-"""LIAR: PolitiFact's rated statements."""
+"""LIAR: statements rated by PolitiFact, in three files with no header."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from twotruths.corpus.model import Corpus
 from twotruths.corpus.readers import catalog
+from twotruths.corpus.readers.any_table import story_rows, story_text, unique_id
+from twotruths.corpus.readers.labels import label_key
+from twotruths.corpus.readers.options import Options
+from twotruths.corpus.readers.splits import split_files, split_of
+from twotruths.corpus.readers.tables import Table, open_table
+from twotruths.corpus.readers.tables.model import listed, quoted
+
+# The five counts after `party` include the statement's own rating, so they stay behind.
+_COLUMNS = ("id", "rating", "statement", "subjects", "speaker", "job", "state", "party")
+_COUNTS = tuple(f"count {number}" for number in range(1, 6))
+_IS_LIE = {"true": False, "false": True} | dict.fromkeys(
+    ("mostly-true", "half-true", "barely-true", "pants-fire")
+)
 
 
-def read(path: Path) -> Corpus:
-    stories = []
-    for file, split in (("train", "train"), ("valid", "validation"), ("test", "test")):
-        for line in (path / f"{file}.tsv").read_text("utf-8").rstrip("\n").split("\n"):
-            cells = line.split("\t")
+def is_first_row(cells: Sequence[str]) -> bool:
+    return len(cells) >= 13 and bool(re.fullmatch(r"\s*\d+\.json\s*", cells[0]))
+
+
+def read_folder(folder: Path, options: Options) -> Corpus | None:
+    files = split_files(folder, ".tsv")
+    if not files or not re.search(rb"\d\.json", _start(files[0])):
+        return None
+    return _read([open_table(file, is_first_row, encoding=options.encoding) for file in files])
+
+
+def _start(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(1024).replace(b"\0", b"")
+
+
+def read(table: Table, _options: Options) -> Corpus:
+    return _read([table])
+
+
+def _read(tables: list[Table]) -> Corpus:
+    stories, ids = [], set[str]()
+    for table in tables:
+        names = [*_COLUMNS, *_COUNTS, "context"]
+        for row in story_rows(table.headerless(names)):
+            if (rating := label_key(row.required("rating"))) not in _IS_LIE:
+                raise row.error(
+                    f"the rating is {quoted(row.text('rating'))}. Write one of "
+                    f"{listed(list(_IS_LIE))}."
+                )
             stories.append(
                 {
-                    "story_id": cells[0],
-                    "author_id": cells[4] or None,
-                    "topic": cells[3] or None,
-                    "text": cells[2],
-                    "is_lie": {"true": False, "false": True}.get(cells[1]),
-                    "split": split,
-                    "source_label": cells[1],
+                    "story_id": unique_id(row, "id", ids),
+                    "author_id": row.optional("speaker"),
+                    "topic": row.optional("subjects"),
+                    "text": story_text(row, "statement"),
+                    "is_lie": _IS_LIE[rating],
+                    "split": split_of(table.path),
+                    "source_label": rating,
                 }
             )
     return Corpus(catalog.LIAR, pd.DataFrame(stories))

@@ -1,28 +1,93 @@
-"""Ott's hotel reviews."""
+"""Ott's hotel reviews, as the original folders or as the common CSV."""
 
-import zipfile
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from twotruths.corpus.model import Corpus
+from twotruths.corpus import limits
+from twotruths.corpus.model import Corpus, CorpusError
 from twotruths.corpus.readers import catalog
+from twotruths.corpus.readers.any_table import story_rows, story_text
+from twotruths.corpus.readers.labels import label_key, read_label
+from twotruths.corpus.readers.options import Options
+from twotruths.corpus.readers.tables import Table, has_columns
+from twotruths.corpus.readers.tables.encoding import read_text
+
+_FOLDS = {
+    "fold1": ("hilton", "james", "monaco", "sofitel"),
+    "fold2": ("affinia", "ambassador", "hardrock", "talbott"),
+    "fold3": ("conrad", "fairmont", "hyatt", "omni"),
+    "fold4": ("homewood", "knickerbocker", "sheraton", "swissotel"),
+    "fold5": ("allegro", "amalfi", "intercontinental", "palmer"),
+}
+_FOLD_OF = {hotel: fold for fold, hotels in _FOLDS.items() for hotel in hotels}
+_FILE_NAME = re.compile(r"([dt])_([a-z]+)_\d+")
 
 
-def read(path: Path) -> Corpus:
-    stories = []
-    with zipfile.ZipFile(path) as archive:
-        for name in sorted(name for name in archive.namelist() if name.endswith(".txt")):
-            polarity, _, fold, file = name.removesuffix(".txt").split("/")[-4:]
-            polarity = polarity.removesuffix("_polarity")
-            stories.append(
-                {
-                    "story_id": f"{polarity}_{file}",
-                    "topic": file.split("_")[1],
-                    "text": archive.read(name).decode().strip(),
-                    "is_lie": file.startswith("d_"),
-                    "split": fold,
-                    "source_polarity": polarity,
-                }
-            )
+def is_header(cells: Sequence[str]) -> bool:
+    return has_columns(cells, "deceptive", "hotel", "polarity", "text")
+
+
+def _story(
+    story_id: str, hotel: str, polarity: str, text: str, *, is_lie: bool
+) -> dict[str, object]:
+    return {
+        "story_id": story_id,
+        "topic": hotel,
+        # The two classes were collected differently, and end in different white space.
+        "text": text.strip(),
+        "is_lie": is_lie,
+        "split": _FOLD_OF.get(hotel),
+        "source_polarity": polarity,
+    }
+
+
+def read(table: Table, _options: Options) -> Corpus:
+    # `source` stays behind: MTurk wrote all the lies.
+    stories = [
+        _story(
+            str(number),
+            label_key(row.required("hotel")),
+            label_key(row.required("polarity")),
+            story_text(row, "text"),
+            is_lie=read_label(row, "deceptive"),
+        )
+        for number, row in enumerate(story_rows(table), start=1)
+    ]
     return Corpus(catalog.OTT, pd.DataFrame(stories))
+
+
+def _review_files(folder: Path) -> list[Path]:
+    files = [*folder.glob("*_polarity/*/fold*/*.txt"), *folder.glob("*_from_*/fold*/*.txt")]
+    return sorted((file for file in files if not file.name.startswith(".")), key=Path.as_posix)
+
+
+def read_folder(folder: Path, options: Options) -> Corpus | None:
+    stories = []
+    for file in _review_files(folder):
+        match = _FILE_NAME.fullmatch(file.stem)
+        if not match or not file.parents[1].name.startswith(match[1]):
+            raise CorpusError(
+                f"{file} is not named like the reviews in its folder, such as d_hilton_1.txt. "
+                "Remove it, or unpack the corpus again."
+            )
+        polarity = file.absolute().parents[2].name.removesuffix("_polarity")
+        text = read_text(file, limits.STORY_CHARACTERS, options.encoding)
+        story_id = f"{polarity}_{file.stem}"
+        stories.append(_story(story_id, match[2], polarity, text, is_lie=match[1] == "d"))
+    counts = Counter(story["story_id"] for story in stories)
+    if twice := [story_id for story_id, count in counts.items() if count > 1]:
+        raise CorpusError(f"{folder} has review {twice[0]} twice. Unpack the corpus again.")
+    return Corpus(catalog.OTT, pd.DataFrame(stories)) if stories else None
+
+
+def digest(corpus: Corpus) -> str:
+    """Return a SHA-256 of the reviews and their names, however the archive was packed."""
+    reviews = sorted(zip(corpus.stories["story_id"], corpus.stories["text"], strict=True))
+    return hashlib.sha256(
+        "".join(f"{name}\0{text}\0" for name, text in reviews).encode()
+    ).hexdigest()

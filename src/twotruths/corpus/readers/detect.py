@@ -1,0 +1,83 @@
+"""Work out what a source is, and hand it to its reader."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from twotruths.corpus.folder import load_corpus
+from twotruths.corpus.model import Corpus, CorpusError
+from twotruths.corpus.readers import any_table, deri, diplomacy, klicke, liar, open_domain, ott
+from twotruths.corpus.readers.archive import entries
+from twotruths.corpus.readers.columns import missing_column
+from twotruths.corpus.readers.options import Options
+from twotruths.corpus.readers.tables import NoHeaderError, Table, open_table
+from twotruths.corpus.readers.tables.model import IsHeader, listed
+
+_KNOWN_TABLES: Sequence[tuple[IsHeader, Callable[[Table, Options], Corpus]]] = (
+    (deri.is_header, deri.read),
+    (ott.is_header, ott.read),
+    (open_domain.is_header, open_domain.read),
+    (diplomacy.is_header, diplomacy.read),
+    (liar.is_first_row, liar.read),
+    (klicke.is_header, klicke.read),
+)
+_KNOWN_FOLDERS = (klicke.read_folder, ott.read_folder, liar.read_folder, diplomacy.read_folder)
+_TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".parquet", ".xlsx", ".xls", ".ods"}
+
+
+def read_source(path: Path, options: Options) -> Corpus:
+    """Read a file or folder that is already unpacked."""
+    corpus = _read_folder(path, options) if path.is_dir() else _read_file(path, options)
+    if corpus.stories.empty and corpus.excluded.empty:
+        raise CorpusError(f"{path} holds no stories. Check that it is the right one, and complete.")
+    return corpus
+
+
+def _read_file(path: Path, options: Options) -> Corpus:
+    known = () if options.describes_table else _KNOWN_TABLES
+
+    def is_header(cells: Sequence[str]) -> bool:
+        return any(test(cells) for test, _ in known) or any_table.is_header(cells, options)
+
+    try:
+        table = open_table(path, is_header, encoding=options.encoding, sheet=options.sheet)
+    except NoHeaderError as error:
+        raise missing_column(error, any_table.needed_roles(options)) from error
+    for remark in table.remarks:
+        options.tell(remark)
+    read = next((read for test, read in known if test(table.names)), any_table.read)
+    return read(table, options)
+
+
+def _read_folder(folder: Path, options: Options) -> Corpus:
+    if corpus := _read_whole_folder(folder, options):
+        if options.describes_table:
+            raise CorpusError(
+                f"{folder} is a known corpus, so its columns cannot be chosen. "
+                "Leave out the flags that name columns and labels."
+            )
+        return corpus
+    inside = entries(folder)
+    tables = [entry for entry in inside if entry.suffix.lower() in _TABLE_SUFFIXES]
+    tables = [table for table in tables if table.name in (deri.FILE, open_domain.FILE)] or tables
+    if len(tables) == 1 and tables[0].is_file():
+        options.tell(f"Reading {tables[0].name}.")
+        return _read_file(tables[0], options)
+    # Unpacking an archive often leaves the corpus one folder down.
+    folders = [entry for entry in inside if entry.is_dir() and not entry.is_symlink()]
+    if len(folders) == 1 and not tables:
+        return _read_folder(folders[0], options)
+    holds = listed([entry.name for entry in inside], 10) or "nothing"
+    raise CorpusError(
+        f"{folder} is not a corpus that twotruths knows; it holds {holds}. "
+        "Give the path of the one file or folder to import."
+    )
+
+
+def _read_whole_folder(folder: Path, options: Options) -> Corpus | None:
+    if (folder / "release.json").is_file():
+        from twotruths.corpus.release.reader import read
+
+        return read(folder)
+    if (folder / "corpus.json").is_file():
+        return load_corpus(folder)
+    return next(filter(None, (read(folder, options) for read in _KNOWN_FOLDERS)), None)

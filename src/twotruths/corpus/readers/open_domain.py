@@ -1,0 +1,48 @@
+"""Pérez-Rosas and Mihalcea's seven truths and seven lies from each author."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from twotruths.corpus.model import Corpus
+from twotruths.corpus.readers import catalog
+from twotruths.corpus.readers.any_table import story_rows, story_text, unique_id
+from twotruths.corpus.readers.labels import read_label
+from twotruths.corpus.readers.options import Options
+from twotruths.corpus.readers.tables import Table, has_columns
+from twotruths.corpus.readers.tables.model import quoted
+
+FILE = "7Truth7LiesDataset.csv"
+_ANSWERS = ("gender", "age", "education", "country")
+# Women and men are each numbered from 1, so the letter is part of the author.
+_ID = re.compile(r"(\d+_[fm])_[lt]_\d+")
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    return has_columns(cells, "id", *_ANSWERS, "text", "class")
+
+
+def read(table: Table, _options: Options) -> Corpus:
+    stories, people, ids = [], {}, set[str]()
+    for row in story_rows(table):
+        story_id = unique_id(row, "id", ids)
+        if not (match := _ID.fullmatch(story_id.lower())):
+            raise row.error(
+                f"the id is {quoted(story_id)}, not one like 2_f_l_1. Correct it; or, if this is "
+                "not the open-domain corpus, name the columns with --text and --label."
+            )
+        stories.append(
+            {
+                "story_id": story_id,
+                "author_id": match[1],
+                "text": story_text(row, "text"),
+                "is_lie": read_label(row, "class"),
+            }
+        )
+        if match[1] not in people:
+            people[match[1]] = {"participant_id": match[1]} | {
+                f"survey_{name}": row.optional(name) for name in _ANSWERS
+            }
+    participants = pd.DataFrame(people.values())
+    return Corpus(catalog.OPEN_DOMAIN, pd.DataFrame(stories), participants=participants)
