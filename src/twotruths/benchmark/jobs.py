@@ -18,7 +18,7 @@ from twotruths.detectors.calibration import Calibration
 from twotruths.detectors.fitting import checked_scores, fit_calibrated
 from twotruths.detectors.protocol import Detector, Settings, Supervision, UnlabelledStory
 from twotruths.detectors.storage import replacing
-from twotruths.detectors.typing_logs import typings
+from twotruths.detectors.unlabelled import unlabelled
 
 _ANSWER_FILE = "scores.json"
 
@@ -31,17 +31,14 @@ class Shelf:
     """A corpus's stories as detectors see them, each with a key that changes if it does."""
 
     def __init__(self, corpus: Corpus, *, seed: int, with_keystrokes: bool) -> None:
-        typed = typings(corpus, seed=seed) if with_keystrokes else {}
+        self._stories = unlabelled(corpus, seed=seed, with_keystrokes=with_keystrokes)
         logs = hashlib.sha256()
-        for batch in corpus.keystroke_batches() if typed else ():
+        for batch in corpus.keystroke_batches() if with_keystrokes else ():
             logs.update(batch.serialize())
-        self._stories, self._keys = {}, {}
-        columns = corpus.stories[["story_id", "text", "author_id"]].fillna("")
-        for story_id, text, author_id in columns.itertuples(index=False):
-            self._stories[story_id] = UnlabelledStory(
-                text, author_id or None, typing=typed.get(story_id)
-            )
-            self._keys[story_id] = _digest(story_id, text, author_id, logs.hexdigest())
+        self._keys = {
+            story_id: _digest(story_id, story.text, story.author_id or "", logs.hexdigest())
+            for story_id, story in self._stories.items()
+        }
 
     def keys(self, examples: pd.DataFrame) -> list[str]:
         ids = zip(examples["story_id"], examples["context_id"], strict=True)
@@ -79,7 +76,7 @@ class Job:
     wanted: dict[str, UnlabelledStory] = field(default_factory=dict)
     folder: Path | None = None
 
-    def fit(self) -> tuple[Detector, Calibration, dict[str, Any]]:
+    def fit_and_answer(self) -> tuple[Detector, Answer]:
         started, cpu_started = time.monotonic(), time.process_time()
         detector = registry.make(self.detector, self.settings)
         # A worker on another machine may not see the folder. It then keeps no checkpoints.
@@ -89,17 +86,18 @@ class Job:
         supervision.record.update(
             n_train=len(self.train),
             n_validation=len(self.validation),
+            share_of_lies=float(np.mean(self.validation_is_lie or self.is_lie)),
             fit_wall_s=round(time.monotonic() - started, 2),
             fit_cpu_s=round(time.process_time() - cpu_started, 2),
         )
-        return detector, calibration, supervision.record
-
-    def run(self) -> Answer:
-        detector, calibration, record = self.fit()
         # In order of their keys, which are hashes: a corpus's own order puts the lie third.
         keys = sorted(self.wanted)
         scores = checked_scores(detector, [self.wanted[key] for key in keys]).tolist()
-        return Answer(dict(zip(keys, scores, strict=True)), calibration, record)
+        by_key = dict(zip(keys, scores, strict=True))
+        return detector, Answer(by_key, calibration, supervision.record)
+
+    def run(self) -> Answer:
+        return self.fit_and_answer()[1]
 
     def saved(self) -> Answer | None:
         """Return the answer of an earlier run, if it scored everything wanted now."""

@@ -72,15 +72,7 @@ def measure(
     def run() -> Benchmark:
         answers = run_jobs(plan.jobs, processes=processes, scheduler=scheduler, progress=progress)
         benchmark = summarise(plan, answers, options, corpus, test)
-        benchmark.record = {
-            "corpus": _described(corpus),
-            "test": _described(test) if test else None,
-            "tasks": [task.name for task in plan.tasks],
-            "detectors": list(plan.detectors),
-            **asdict(options),
-            "versions": versions(),
-            "fits": _fits(plan, answers),
-        }
+        benchmark.record = describe_run(plan, answers, options, corpus, test)
         return benchmark
 
     if out is None or folder is None:
@@ -89,6 +81,21 @@ def measure(
         benchmark = run()
         benchmark.write(out)
     return benchmark
+
+
+def describe_run(
+    plan: Plan, answers: Mapping[str, Answer], options: Options, corpus: Corpus, test: Corpus | None
+) -> dict[str, Any]:
+    """Return all that it takes to repeat the run."""
+    return {
+        "corpus": _described(corpus),
+        "test": _described(test) if test else None,
+        "tasks": [task.name for task in plan.tasks],
+        "detectors": list(plan.detectors),
+        **asdict(options),
+        "versions": versions(),
+        "fits": _fits(plan, answers),
+    }
 
 
 def _described(corpus: Corpus) -> dict[str, Any]:

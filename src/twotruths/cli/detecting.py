@@ -14,6 +14,10 @@ _DETECTORS = (
     "fusion, or your own as file.py:Class."
 )
 _Corpus = Annotated[Path, typer.Argument(metavar="CORPUS", help="A corpus folder.")]
+_Split = Annotated[
+    str | None,
+    typer.Option(help="author, topic, official or random (leaky); the strictest if none."),
+]
 _Seed = Annotated[int, typer.Option(help="Fixes every random choice.")]
 _Epochs = Annotated[int | None, typer.Option(help="The most epochs for a transformer (3).")]
 _Encoder = Annotated[
@@ -45,10 +49,7 @@ def benchmark(
     detector: Annotated[
         list[str] | None, typer.Option(help=f"{_DETECTORS} Repeat it for several; tfidf if none.")
     ] = None,
-    split: Annotated[
-        str | None,
-        typer.Option(help="author, topic, official or random (leaky); the strictest if none."),
-    ] = None,
+    split: _Split = None,
     test: Annotated[Path | None, typer.Option(help="The corpus that transfer tests on.")] = None,
     shuffle_labels: Annotated[
         bool, typer.Option("--shuffle-labels", help="A control: move the lies at random.")
@@ -98,3 +99,62 @@ def benchmark(
         )
     typer.echo(describe(found))
     typer.echo(f"Wrote results.csv, predictions.parquet, run.json and index.html to {out}")
+
+
+@app.command()
+def train(
+    corpus: _Corpus,
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="The folder for the detector.")],
+    detector: Annotated[str, typer.Option(help=_DETECTORS.replace("paper-nsp, ", ""))] = "tfidf",
+    split: _Split = None,
+    folds: Annotated[
+        int | None, typer.Option(help="Hold out one part in this many (5), to measure it on.")
+    ] = None,
+    epochs: _Epochs = None,
+    encoder: _Encoder = None,
+    precision: _Precision = "auto",
+    seed: _Seed = 0,
+) -> None:
+    """Train a detector and save it, with a model card that gives its held-out accuracy."""
+    from twotruths.report.benchmark_page import describe
+    from twotruths.report.model_card import train_detector
+
+    with _resumable():
+        held_out = train_detector(
+            corpus,
+            out,
+            detector=detector,
+            progress=True,
+            split=split,
+            folds=folds,
+            epochs=epochs,
+            encoder=encoder,
+            precision=precision,
+            seed=seed,
+        )
+    typer.echo(describe(held_out))
+    typer.echo(f"Saved the detector to {out}; its model card is {out / 'README.md'}")
+
+
+@app.command()
+def predict(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A folder that train wrote.")],
+    src: Annotated[Path, typer.Argument(metavar="SRC", help="A table, or a corpus folder.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
+    text: Annotated[str | None, typer.Option(help="The column that holds the text.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet to read.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="The table's text encoding.")] = None,
+    words: Annotated[
+        int, typer.Option(help="Also list this many words that moved each score each way.")
+    ] = 0,
+    detector: Annotated[
+        str | None, typer.Option(help="For a detector of your own: file.py:Class.")
+    ] = None,
+) -> None:
+    """Give each row its probability of being a lie. For research: unfit for judging a person."""
+    from twotruths.detectors.predicting import predict_table
+    from twotruths.detectors.saved import load_detector
+
+    trained = load_detector(model, detector=detector)
+    rows = predict_table(trained, src, out, words=words, text=text, sheet=sheet, encoding=encoding)
+    typer.echo(f"Scored {rows:,} rows into {out}. They are for research, not for judging a person.")

@@ -16,8 +16,11 @@ class Calibration:
     slope: float = 1.0
     intercept: float = 0.0
 
+    def log_odds(self, scores: ArrayLike) -> Floats:
+        return self.slope * np.asarray(scores, float) + self.intercept
+
     def probabilities(self, scores: ArrayLike) -> Floats:
-        result: Floats = special.expit(self.slope * np.asarray(scores, float) + self.intercept)
+        result: Floats = special.expit(self.log_odds(scores))
         return result
 
 

@@ -53,6 +53,8 @@ def fit_calibrated(
 
 def checked_scores(detector: Detector, stories: Sequence[UnlabelledStory]) -> Floats:
     """Return one finite score for each story."""
+    if not stories:
+        return np.zeros(0)
     with _blaming(detector, "lie_scores"):
         scores = np.asarray(detector.lie_scores(stories), dtype=float)
     if scores.shape != (len(stories),) or not np.isfinite(scores).all():

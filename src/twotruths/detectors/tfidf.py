@@ -37,8 +37,6 @@ class TfidfDetector:
         return self
 
     def lie_scores(self, stories: Sequence[UnlabelledStory]) -> list[float]:
-        if not stories:
-            return []
         features = self._vectorizer.transform(story.text for story in stories)
         scores: list[float] = (features @ self._weights + self._bias).tolist()
         return scores

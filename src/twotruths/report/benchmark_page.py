@@ -31,7 +31,7 @@ _TASKS = {
     "pairs-shuffled": ("Shuffled pairs", "A story is judged beside a truth from another triplet."),
     "transfer": ("Transfer", "Trained here, and tested on the other corpus's balanced test set."),
 }
-_SPLITS = {
+SPLIT_MEANINGS = {
     "author": "No author is in both training and test.",
     "topic": "No topic is in both training and test.",
     "stratified": "With no authors or topics to keep apart, stories are split evenly by label.",
@@ -39,7 +39,7 @@ _SPLITS = {
     "random": "The split is random, and so leaky.",
 }
 _three_places = partial(blocks.number, digits=3)
-_METRICS = [
+METRICS = [
     Column("accuracy", "Accuracy", percent),
     Column("auc", "AUC", _three_places),
     Column("hit_rate", "Hits", percent),
@@ -124,11 +124,11 @@ def _task_section(results: list[Result]) -> Section:
     table = Table(
         task,
         f"Each estimate with its 95% interval{marks}",
-        [Column("detector", "Detector"), *_METRICS, Column("n", "n", blocks.count), _NOTE],
+        [Column("detector", "Detector"), *METRICS, Column("n", "n", blocks.count), _NOTE],
         [
             [
                 result.detector,
-                *(result.metrics.get(column.key) for column in _METRICS),
+                *(result.metrics.get(column.key) for column in METRICS),
                 result.metrics["accuracy"].n,
                 "; ".join(result.marks),
             ]
@@ -143,7 +143,7 @@ def _task_section(results: list[Result]) -> Section:
         "; ".join(f"{r.detector} {percent(r.metrics['accuracy'].value)}" for r in results),
         height=1.15 + 0.32 * len(results),
     )
-    parts: list[Block] = [Paragraph(f"{meaning} {_SPLITS[split]}"), chart, table]
+    parts: list[Block] = [Paragraph(f"{meaning} {SPLIT_MEANINGS[split]}"), chart, table]
     return Section(task, f"{title} ({task})", [*parts, *_differences(results, marks)])
 
 

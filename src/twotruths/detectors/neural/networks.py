@@ -35,7 +35,7 @@ class Network(nn.Module):
         return classes[:, 1] - classes[:, 0]
 
 
-class _RecurrentHead(nn.Module):
+class RecurrentHead(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.lstm = nn.LSTM(
@@ -55,7 +55,7 @@ class PaperNetwork(Network):
     """The paper's classifier: BERT's pooled output, a BiLSTM, self-attention, a linear layer."""
 
     def make_head(self, pretrained: Any) -> nn.Module:
-        return _RecurrentHead(self.config.hidden_size)
+        return RecurrentHead(self.config.hidden_size)
 
     def pool(self, states: Tensor) -> Tensor:
         pooler = getattr(self.encoder, "pooler", None)

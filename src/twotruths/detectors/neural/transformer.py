@@ -38,12 +38,19 @@ def _quietly() -> Iterator[None]:
             logging.enable_progress_bar()  # type: ignore[no-untyped-call]
 
 
+def _opening(story: UnlabelledStory) -> str:
+    # RoBERTa reads white space, which tells how a text was collected and can betray its label.
+    words = " ".join(story.text[:_MAX_CHARACTERS].split())
+    # The tokeniser refuses half of a surrogate pair.
+    return words.encode("utf-8", "replace").decode()
+
+
 class TransformerDetector:
     """RoBERTa with a linear head: the neural half of `best`."""
 
     scores_are_logits = True
     default_encoder: ClassVar[str] = "FacebookAI/roberta-base"
-    default_recipe: ClassVar[Recipe] = Recipe(learning_rate=2e-5)
+    default_recipe: ClassVar[Recipe] = Recipe(learning_rate=2e-5, max_tokens=512)
     network_type: ClassVar[type[Network]] = Network
 
     def __init__(self, settings: Settings | None = None) -> None:
@@ -94,9 +101,7 @@ class TransformerDetector:
         if not stories:
             return []
         texts = [
-            (story.context.text[:_MAX_CHARACTERS], story.text[:_MAX_CHARACTERS])
-            if story.context
-            else story.text[:_MAX_CHARACTERS]
+            (_opening(story.context), _opening(story)) if story.context else _opening(story)
             for story in stories
         ]
         limit = min(self.recipe.max_tokens, self.network.config.max_position_embeddings - 2)
