@@ -34,12 +34,13 @@ class Event(IntEnum):
 
 
 _EVENTS = {event.name.lower(): event.value for event in Event}
-_BY_HAND, _COMPOSED, _PASTED, _CORRECTED, _UNDONE = range(5)
+_BY_HAND, _COMPOSED, _PASTED, _CORRECTED, _UNDONE, _DRAGGED = range(6)
 _WAYS = {
     "insertCompositionText": _COMPOSED,
     "insertReplacementText": _CORRECTED,
     "historyUndo": _UNDONE,
     "historyRedo": _UNDONE,
+    "deleteByDrag": _DRAGGED,
 } | dict.fromkeys(PASTE_TYPES, _PASTED)
 
 
@@ -57,7 +58,8 @@ class Actions:
     typed: Ints
     pasted: Ints
     removed: Ints
-    undone: Mask
+    # An undo, a redo, or either half of a move by dragging.
+    rearranged: Mask
     # Whether this types on from where the previous action typed.
     continues: Mask
     traits: Ints
@@ -101,6 +103,8 @@ def read_actions(log: pa.Table, events: Ints, story: Ints, stories: int) -> Acti
                 way[row] = _CORRECTED
 
     story = story[rows]
+    dropped = (way == _PASTED) & (previous(way, -1) == _DRAGGED) & (story == previous(story, -1))
+    way[dropped & (inserted == previous(removed, 0))] = _DRAGGED
     kept = np.bincount(story, inserted - removed, stories).astype(np.int64)
     length = np.cumsum(inserted - removed) - (np.cumsum(kept) - kept)[story]
     own = (way != _CORRECTED) & (inserted + removed > 0)
@@ -129,8 +133,8 @@ def read_actions(log: pa.Table, events: Ints, story: Ints, stories: int) -> Acti
         tail=tail,
         typed=typed,
         pasted=np.where(way == _PASTED, inserted, 0),
-        removed=removed,
-        undone=way == _UNDONE,
+        removed=np.where(way == _DRAGGED, 0, removed),
+        rearranged=way >= _UNDONE,
         continues=continues,
         traits=traits[own],
         kept=np.maximum(kept, 0).astype(float),

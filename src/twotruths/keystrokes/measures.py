@@ -93,10 +93,10 @@ def _located_gaps(actions: Actions, by_story: Groups) -> dict[str, Floats]:
 def _bursts_and_revisions(actions: Actions, by_story: Groups) -> dict[str, Floats]:
     opens_story = actions.story != previous(actions.story, -1)
     deleting = actions.removed > 0
-    revising = deleting | (actions.tail > 0) | actions.undone
-    kind = np.where(actions.undone, 3, revising.astype(int) + deleting)
+    revising = deleting | (actions.tail > 0) | actions.rearranged
+    kind = np.where(actions.rearranged, 3, revising.astype(int) + deleting)
     # Backspace and typing leave the tail as it is; the Delete key leaves the offset.
-    in_place = (actions.tail == previous(actions.tail, -1)) | actions.undone
+    in_place = (actions.tail == previous(actions.tail, -1)) | actions.rearranged
     in_place |= deleting & (actions.offset == previous(actions.offset, -1))
     goes_on = ~opens_story & (kind == previous(kind, 0)) & in_place
     paused = ~(actions.gap_ms < BURST_PAUSE_MS)
