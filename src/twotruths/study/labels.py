@@ -1,10 +1,12 @@
 """The short texts: headings, buttons, notices and refusals. Every page gets them all."""
 
-from twotruths.study.section import Section
+from twotruths.study.labels_ending import EndingLabels
+from twotruths.study.labels_frame import FrameLabels
+from twotruths.study.labels_playing import PlayingLabels
 
 
-class Labels(Section):
-    """A label may use the study's placeholders, and those in its own default."""
+class Labels(FrameLabels, EndingLabels, PlayingLabels):
+    """A label may use the study's placeholders, and those in its own default.
 
-    consent_agree: str = "I agree to take part"
-    """The button that gives consent."""
+    Anyone can read them all before consenting, so none may mention what a study conceals.
+    """

@@ -1,0 +1,71 @@
+// The visible countdown. It runs on the monotonic clock from the server's `remaining_ms`, so the
+// computer's own date never matters.
+
+import { setText } from "./dom.js";
+import { announce } from "./notices.js";
+import { label } from "./settings.js";
+
+const TICK_MS = 250;
+const WARNING_SECONDS = [10, 30];
+const URGENT_MS = 15_000;
+const SLEPT_MS = 2000;
+
+export class Countdown {
+  #clock = document.getElementById("clock");
+  #bar = document.getElementById("time-bar");
+  #handlers;
+  #dueAt = null;
+  #frozenMs = null;
+  #totalMs = 0;
+  #pressing = false;
+  #seconds = 0;
+  #ticked = { monotonic: performance.now(), wall: Date.now() };
+
+  /** `handlers` has `tick()`, and `woke()` for when the time shown can no longer be trusted. */
+  constructor(handlers) {
+    this.#handlers = handlers;
+    this.#clock.setAttribute("aria-label", label("time_left"));
+    setInterval(() => this.#tick(), TICK_MS);
+    document.addEventListener("visibilitychange", () => document.hidden || handlers.woke());
+  }
+
+  get remainingMs() {
+    if (this.#dueAt === null) return Infinity;
+    return this.#frozenMs ?? Math.max(0, this.#dueAt - performance.now());
+  }
+
+  /** `pressing` says that the player has something to finish in this time. */
+  set({ remaining_ms: remainingMs = null, total_ms: totalMs, paused }, pressing) {
+    this.#dueAt = remainingMs === null ? null : performance.now() + remainingMs;
+    this.#frozenMs = paused ? remainingMs : null;
+    this.#totalMs = Math.max(totalMs ?? 0, remainingMs ?? 0, 1);
+    this.#pressing = pressing;
+    this.#seconds = 0;
+    this.#clock.hidden = remainingMs === null;
+    this.#bar.hidden = remainingMs === null || !pressing;
+    this.#draw();
+  }
+
+  #tick() {
+    const now = { monotonic: performance.now(), wall: Date.now() };
+    // On some systems the monotonic clock stands still during sleep, and the wall clock does not.
+    const driftMs = now.wall - this.#ticked.wall - (now.monotonic - this.#ticked.monotonic);
+    this.#ticked = now;
+    if (Math.abs(driftMs) > SLEPT_MS) this.#handlers.woke();
+    this.#draw();
+    this.#handlers.tick();
+  }
+
+  #draw() {
+    if (this.#dueAt === null) return;
+    const leftMs = this.remainingMs;
+    const seconds = Math.ceil(leftMs / 1000);
+    setText(this.#clock, `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
+    this.#bar.style.transform = `scaleX(${leftMs / this.#totalMs})`;
+    const urgent = this.#pressing && leftMs < Math.min(URGENT_MS, this.#totalMs / 3);
+    for (const part of [this.#clock, this.#bar]) part.classList.toggle("urgent", urgent);
+    const passed = WARNING_SECONDS.find((mark) => seconds <= mark && mark < this.#seconds);
+    if (passed && this.#pressing) announce(label("time_warning", { seconds }));
+    this.#seconds = seconds;
+  }
+}

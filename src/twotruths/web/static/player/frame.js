@@ -1,0 +1,54 @@
+// What surrounds every page: the header, the footer, and the place where a page is shown.
+
+import { setTitle } from "./attention.js";
+import { message } from "./controls.js";
+import { el, setText } from "./dom.js";
+import { label, settings } from "./settings.js";
+
+const part = (id) => document.getElementById(id);
+const IN_A_ROUND = new Set(["writing", "waiting", "judging", "away"]);
+
+let focusedBeforePause = null;
+
+export function drawFrame() {
+  document.documentElement.lang = label("language");
+  setText(part("title"), settings.title);
+  setText(part("stand-in"), label("stand_in"));
+  if (settings.contact) setText(part("contact"), label("contact_line"));
+  setTitle("");
+}
+
+export function drawProgress({ page, round, rounds, stand_in: standIn }) {
+  const key = settings.mode === "crowd" ? "round_crowd" : "round";
+  const counted = IN_A_ROUND.has(page) && round > 0;
+  setText(part("round"), counted ? label(key, { round, total: rounds }) : "");
+  part("stand-in").hidden = !standIn;
+}
+
+/** The focus moves to `target` or the heading, which tells a screen reader that the page is new. */
+export function present(root, target = null) {
+  part("page").replaceChildren(root);
+  const title = root.querySelector("h1");
+  setTitle(title.textContent);
+  scrollTo(0, 0);
+  focusedBeforePause = target ?? title;
+  focusedBeforePause.focus({ preventScroll: true });
+}
+
+/** The page is hidden meanwhile, so that a pause gives nobody extra time to read or write. */
+export function setPaused(paused) {
+  const overlay = part("overlay");
+  if (overlay.hidden !== paused) return;
+  if (paused) focusedBeforePause = document.activeElement;
+  overlay.hidden = !paused;
+  part("page").hidden = paused;
+  if (paused) {
+    overlay.replaceChildren(message(label("paused_heading"), el("p", {}, label("paused_body"))));
+    const title = overlay.querySelector("h1");
+    title.removeAttribute("id");
+    title.focus();
+  } else {
+    overlay.replaceChildren();
+    (part("page").contains(focusedBeforePause) ? focusedBeforePause : part("heading")).focus();
+  }
+}

@@ -1,0 +1,150 @@
+// The page's side of the protocol: greet, resend, sync, and keep within the server's limits.
+
+import { Outbox } from "./outbox.js";
+import { settings } from "./settings.js";
+import { Shelf } from "./shelf.js";
+import { Socket } from "./socket.js";
+
+// Well inside the protocol's limits, since a slow network delivers messages in clumps.
+const MOST_IN_FLIGHT = 100;
+const BURST = 200;
+const PER_SECOND = 30;
+
+export class Link {
+  player = null;
+  stream = null;
+  /** "offline", "online" (greeted, and a view has come) or "trouble" (the server cannot save). */
+  state = "offline";
+  #handlers;
+  #socket;
+  #outbox = null;
+  #greeted = false;
+  #active = true;
+  #trouble = false;
+  #synced = false;
+  #wantsSync = false;
+  #allowance = BURST;
+  #countedAt = 0;
+  #timer = null;
+
+  /** `handlers` has `view(view)`, `lobby(count)`, `changed()`, `replaced()` and `unknown()`. */
+  constructor(handlers) {
+    this.#handlers = handlers;
+    this.#socket = new Socket({
+      opened: () => this.#socket.send({ t: "hello", resume: this.stream }),
+      received: (message) => this.#receive(message),
+      lost: () => {
+        this.#greeted = this.#synced = this.#trouble = false;
+        this.#report();
+      },
+    });
+  }
+
+  /** Resolves with null once the message is saved, or with the code of its refusal. */
+  send(message) {
+    const answer = this.#outbox.add(message);
+    if (!this.#active) this.#outbox.keepOnlyKeys();
+    this.#pump();
+    return answer;
+  }
+
+  /** Ask for the view again, and with it the time that is left. */
+  sync() {
+    this.#wantsSync = true;
+    if (this.#greeted) this.#pump();
+    else this.#socket.probe();
+  }
+
+  erase() {
+    this.#outbox.erase();
+  }
+
+  #receive(message) {
+    switch (message.t) {
+      case "welcome":
+        this.#welcome(message);
+        break;
+      case "ack":
+      case "refused":
+        this.#outbox.settle(message.id, message.code);
+        break;
+      case "view":
+        this.#synced = true;
+        if (this.#active) this.#handlers.view(message);
+        break;
+      case "lobby":
+        this.#handlers.lobby(message);
+        break;
+      case "trouble":
+        this.#trouble = message.on;
+        // The clock has moved on meanwhile, and the server gives that time back.
+        this.#synced = false;
+        this.#wantsSync = !message.on;
+        break;
+      case "replaced":
+        this.#standDown();
+        break;
+      case "closing":
+        if (message.code === "unknown") {
+          this.#socket.stop();
+          this.#handlers.unknown();
+          return;
+        }
+    }
+    this.#pump();
+    this.#report();
+  }
+
+  #welcome({ player, stream, active }) {
+    if (this.player !== null && player !== this.player) {
+      // On a shared computer the cookie may now be the next person's.
+      this.#socket.stop();
+      this.#standDown();
+      return;
+    }
+    this.player = player;
+    this.stream ??= stream;
+    this.#outbox ??= new Outbox(new Shelf("localStorage", settings.study_id, player), stream);
+    this.#outbox.rewind();
+    this.#greeted = this.#wantsSync = true;
+    this.#allowance = BURST;
+    if (!active) this.#standDown();
+  }
+
+  #standDown() {
+    if (!this.#active) return;
+    this.#active = false;
+    this.#outbox.keepOnlyKeys();
+    this.#handlers.replaced();
+  }
+
+  #pump() {
+    clearTimeout(this.#timer);
+    if (!this.#greeted) return;
+    const now = performance.now();
+    this.#allowance = Math.min(BURST, this.#allowance + ((now - this.#countedAt) * PER_SECOND) / 1000);
+    this.#countedAt = now;
+    const outbox = this.#outbox;
+    // A sync goes last, so that the text in its answer includes all that was waiting.
+    while (outbox.unsent ? outbox.inFlight < MOST_IN_FLIGHT : this.#wantsSync && this.#active) {
+      if (this.#allowance < 1) {
+        this.#timer = setTimeout(() => this.#pump(), 250);
+        return;
+      }
+      this.#allowance -= 1;
+      if (outbox.unsent) {
+        this.#socket.send(outbox.take());
+      } else {
+        this.#wantsSync = false;
+        this.#socket.send({ t: "sync" });
+      }
+    }
+  }
+
+  #report() {
+    const state = this.#trouble ? "trouble" : this.#synced ? "online" : "offline";
+    if (state === this.state) return;
+    this.state = state;
+    if (this.#active) this.#handlers.changed();
+  }
+}

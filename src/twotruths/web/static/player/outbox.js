@@ -1,0 +1,78 @@
+// Messages that the server has not yet answered, in order.
+
+// What a player wrote or chose outlives the tab. Payment details never go to the disk.
+const SAVED = new Set(["keys", "story", "judgement"]);
+
+const pad = (number) => String(number).padStart(9, "0");
+
+export class Outbox {
+  #shelf;
+  #stream;
+  #count = 0;
+  #nextId = 1;
+  /** Each has a `message`, a `name` on the shelf, its `id` once sent, and perhaps `settle`. */
+  #entries;
+
+  /**
+   * Takes on whatever earlier loads of the page left unanswered. Each message has a storage key
+   * of its own, so two tabs never overwrite each other; at worst both send it, which is safe.
+   */
+  constructor(shelf, stream) {
+    this.#shelf = shelf;
+    this.#stream = stream;
+    this.#entries = shelf
+      .names()
+      .sort()
+      .map((name) => ({ name, message: shelf.get(name), id: null }))
+      .filter((entry) => SAVED.has(entry.message?.t));
+  }
+
+  get inFlight() {
+    const unsent = this.#entries.findIndex((entry) => entry.id === null);
+    return unsent < 0 ? this.#entries.length : unsent;
+  }
+
+  get unsent() {
+    return this.#entries.length - this.inFlight;
+  }
+
+  /** Resolves with null once the message is saved, or with the code of its refusal. */
+  add(message) {
+    const name = `${pad(this.#stream)}/${pad(this.#count++)}`;
+    if (SAVED.has(message.t)) this.#shelf.set(name, message);
+    return new Promise((settle) => this.#entries.push({ name, message, id: null, settle }));
+  }
+
+  /** Return the first unsent message, with its id. */
+  take() {
+    const entry = this.#entries[this.inFlight];
+    entry.id = this.#nextId++;
+    return { ...entry.message, id: entry.id };
+  }
+
+  /** An answer settles its own id and all before it. */
+  settle(id, code = null) {
+    while (this.inFlight && this.#entries[0].id <= id) {
+      const entry = this.#entries.shift();
+      this.#shelf.remove(entry.name);
+      entry.settle?.(entry.id === id ? code : null);
+    }
+  }
+
+  /** On a new connection everything is sent again. */
+  rewind() {
+    for (const entry of this.#entries) entry.id = null;
+  }
+
+  /** A tab that has been replaced may still deliver its typing, and nothing else. */
+  keepOnlyKeys() {
+    const dropped = this.#entries.filter((entry) => entry.message.t !== "keys");
+    for (const entry of dropped) this.#shelf.remove(entry.name);
+    this.#entries = this.#entries.filter((entry) => !dropped.includes(entry));
+  }
+
+  erase() {
+    this.#entries = this.#entries.filter((entry) => !SAVED.has(entry.message.t));
+    this.#shelf.clear();
+  }
+}

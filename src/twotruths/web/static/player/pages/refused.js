@@ -1,0 +1,10 @@
+// Says why somebody cannot come in, or cannot yet.
+
+import { message } from "../controls.js";
+import { el } from "../dom.js";
+import { label, localTime, refusalLabel } from "../settings.js";
+
+export function refused({ code, retry_ms: retryMs, starts_at: startsAt }) {
+  const title = label(retryMs == null ? "refused_heading" : "refused_heading_wait");
+  return message(title, el("p", {}, refusalLabel(code, { time: startsAt && localTime(startsAt) })));
+}

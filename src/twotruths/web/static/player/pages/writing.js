@@ -1,0 +1,160 @@
+// Writing one story, a truth or the lie.
+
+import { actions, button, heading } from "../controls.js";
+import { el, setText } from "../dom.js";
+import { device } from "../joining.js";
+import { Recorder } from "../recorder.js";
+import { label, refusalLabel, settings } from "../settings.js";
+import { countWords } from "../words.js";
+
+const PASTING = /^insertFrom(Paste|Drop|Yank)/;
+
+/** The label that objects to a story of this many words, if any does. */
+function objection(words) {
+  const outside = words < settings.min_words || words > settings.max_words;
+  if (outside && settings.enforce_words) return "refusal_word_limits";
+  if (words < 2) return "words_blank";
+  if (!outside) return null;
+  return words < settings.min_words ? "words_few" : "words_many";
+}
+
+/** A new box with no name, so that neither undo nor autofill can offer an earlier story. */
+function storyBox(text) {
+  const box = el("textarea", {
+    id: "story",
+    rows: 8,
+    dir: "auto",
+    maxlength: settings.max_characters,
+    autocomplete: "off",
+    "aria-describedby": "topic task words",
+    // Writing assistants would put their words in the player's mouth.
+    writingsuggestions: "false",
+    "data-gramm": "false",
+  });
+  box.value = text;
+  return box;
+}
+
+function blockPasting(box, blocked) {
+  const block = (event) => {
+    event.preventDefault();
+    blocked(event);
+  };
+  box.addEventListener("paste", block);
+  box.addEventListener("drop", block);
+  box.addEventListener("beforeinput", (event) => PASTING.test(event.inputType) && block(event));
+}
+
+function banner({ topic, position, lie, truth_number: truthNumber }) {
+  const truthHeading = truthNumber === 2 ? "truth_heading_second" : "truth_heading";
+  return el(
+    "div",
+    { class: "banner" },
+    el(
+      "p",
+      { class: "eyebrow" },
+      el("span", { id: "topic", class: "topic" }, label("topic", { topic })),
+      el("span", {}, label("story_number", { number: position })),
+    ),
+    heading(label(lie ? "lie_heading" : truthHeading)),
+    el("p", { id: "task" }, label(lie ? "lie_body" : "truth_body")),
+  );
+}
+
+export function writing(content, desk) {
+  const kind = content.lie ? "lie" : "truth";
+  const box = storyBox(content.text ?? "");
+  const { stream } = desk;
+  const recorder = new Recorder(box, (seq, events) => desk.send({ t: "keys", stream, seq, events }));
+  const count = el("strong");
+  const advice = el("div", { id: "advice", role: "alert" });
+  const send = button(label(`${kind}_send`), "primary", trySending);
+  const raised = new Set();
+  let objecting = null;
+  let sentEarly = false;
+
+  function advise(text) {
+    advice.replaceChildren(...(text ? [el("p", { class: "note warning" }, text)] : []));
+  }
+
+  function drawCount() {
+    const words = countWords(box.value);
+    setText(count, label(words === 1 ? "words_one" : "words", { count: words }));
+    count.classList.toggle("enough", words >= settings.min_words && words <= settings.max_words);
+    count.classList.toggle("over", words > settings.max_words);
+    if (objecting === null || objecting !== objection(words)) {
+      objecting = null;
+      advise(box.value.length >= box.maxLength ? label("box_full") : null);
+      setText(send, label(`${kind}_send`));
+    }
+  }
+
+  function trySending() {
+    if (box.readOnly) return;
+    const key = objection(countWords(box.value));
+    const binding = key === "refusal_word_limits";
+    if (key === null || (!binding && raised.has(key))) {
+      submit(false);
+      return;
+    }
+    raised.add(key);
+    objecting = key;
+    advise(label(key));
+    if (!binding) setText(send, label("send_anyway"));
+  }
+
+  function lock(locked) {
+    if (locked === box.readOnly) return;
+    // Leaving the box makes an input method commit what it was still composing.
+    if (locked) box.blur();
+    box.readOnly = locked;
+    if (locked) recorder.stop();
+    else recorder.start();
+  }
+
+  function submit(timedOut) {
+    lock(true);
+    sentEarly = !timedOut;
+    const { text, seq } = recorder;
+    desk.answer({ t: "story", text, timed_out: timedOut, stream, seq }, (code) => {
+      sentEarly = false;
+      if (code === "word_limits") advise(refusalLabel(code));
+      return code === "word_limits";
+    });
+  }
+
+  box.addEventListener("input", drawCount);
+  if (settings.block_paste) {
+    blockPasting(box, (event) => {
+      if (box.readOnly) return;
+      recorder.mark("paste_blocked", event);
+      advise(label("paste_blocked"));
+    });
+  }
+  drawCount();
+
+  const root = el(
+    "section",
+    { class: `card writing ${kind}` },
+    banner(content),
+    el("label", { for: "story" }, label(`${kind}_box`)),
+    box,
+    el("p", { id: "words", class: "words" }, count, el("span", {}, label("words_aim"))),
+    advice,
+    actions(send),
+  );
+  // Somebody cut off in mid-sentence would type its end into this story, and a phone's keyboard
+  // would cover the heading before it was read.
+  const focus = desk.interrupted || device() !== "desktop" ? null : box;
+  return {
+    root,
+    focus,
+    lock,
+    expire: () => submit(true),
+    flush: () => box.readOnly || recorder.flush(),
+    close() {
+      lock(true);
+      return sentEarly ? null : label("story_timed_out");
+    },
+  };
+}
