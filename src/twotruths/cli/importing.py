@@ -70,6 +70,28 @@ def import_(
     _summarise(corpus, out)
 
 
+@app.command()
+def fetch(
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="deri, diplomacy, liar, open_domain or ott.")
+    ],
+    out: _Out,
+    cache: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", envvar="TWOTRUTHS_CACHE", help="Where downloads are kept."),
+    ] = None,
+    mirror: Annotated[
+        str | None,
+        typer.Option(metavar="URL", envvar="TWOTRUTHS_MIRROR", help="Serves URL/NAME/FILE."),
+    ] = None,
+    clean: _Clean = False,
+) -> None:
+    """Download a public corpus, check it, import it, and show its terms and citation."""
+    from twotruths.corpus.fetch import fetch_corpus
+
+    _summarise(fetch_corpus(name, out, cache=cache, mirror=mirror, clean=clean, tell=_say), out)
+
+
 def _say(message: str) -> None:
     # An ASCII console must not fail an import over an accent in a column's name.
     encoding = sys.stdout.encoding or "utf-8"

@@ -72,11 +72,13 @@ def unique_id(row: Row, column: str, seen: set[str]) -> str:
     return value
 
 
-def read(table: Table, options: Options) -> Corpus:
+def read(table: Table, options: Options, *, announce: bool = True) -> Corpus:
+    """Read the table; unless `announce` is off, tell the user which columns were used."""
     if table.has("story_id", "triplet_id", "written_position", "is_lie") and not options.label:
         # A corpus's own table of stories, whose labels are defined.
-        known = {"label": "is_lie", "lie": ("true", "1"), "truth": ("false", "0")}
-        options = options if options.lie else replace(options, unlabelled=True, **known)
+        options = replace(options, label="is_lie", unlabelled=True)
+        if not options.lie:
+            options = replace(options, lie=("true", "1"), truth=("false", "0"))
     chosen = _choose_columns(table, options)
     rows = [row for row in story_rows(table) if any(row.cells)]
     if not rows:
@@ -99,10 +101,8 @@ def read(table: Table, options: Options) -> Corpus:
             "--text COLUMN."
         )
     used = [*chosen.values(), *_add_further(table, rows, stories, options.keep)]
-    options.tell("Columns: " + ", ".join(f"{role} = {name!r}" for role, name in chosen.items()))
-    places = set(map(table.place, used))
-    if rest := [name for at, name in enumerate(table.names) if name.strip() and at not in places]:
-        options.tell(f"Not imported (add --keep COLUMN): {listed(rest)}")
+    if announce:
+        _announce(table, chosen, used, options.tell)
     grouping = Grouping(table, stories, [row.number for row in rows], options.tell)
     grouping.number_stories()
     grouping.check_authors()
@@ -110,6 +110,15 @@ def read(table: Table, options: Options) -> Corpus:
     grouping.check_triplets()
     info = CorpusInfo(name=table.path.stem, source=table.path.name, notes=grouping.notes)
     return Corpus(info, pd.DataFrame(stories, dtype=object))
+
+
+def _announce(
+    table: Table, chosen: dict[str, str], used: list[str], tell: Callable[[str], None]
+) -> None:
+    tell("Columns: " + ", ".join(f"{role} = {name.strip()!r}" for role, name in chosen.items()))
+    places = set(map(table.place, used))
+    if rest := [name for at, name in enumerate(table.names) if name.strip() and at not in places]:
+        tell(f"Not imported (add --keep COLUMN): {listed(rest)}")
 
 
 def _choose_columns(table: Table, options: Options) -> dict[str, str]:

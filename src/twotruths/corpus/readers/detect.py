@@ -5,12 +5,23 @@ from pathlib import Path
 
 from twotruths.corpus.folder import load_corpus
 from twotruths.corpus.model import Corpus, CorpusError
-from twotruths.corpus.readers import any_table, deri, diplomacy, klicke, liar, open_domain, ott
+from twotruths.corpus.readers import (
+    any_table,
+    deri,
+    diplomacy,
+    klicke,
+    liar,
+    nested,
+    open_domain,
+    otree,
+    ott,
+)
 from twotruths.corpus.readers.archive import entries
 from twotruths.corpus.readers.columns import missing_column
 from twotruths.corpus.readers.options import Options
 from twotruths.corpus.readers.tables import NoHeaderError, Table, open_table
 from twotruths.corpus.readers.tables.model import IsHeader, listed
+from twotruths.corpus.release import reader as release_reader
 
 _KNOWN_TABLES: Sequence[tuple[IsHeader, Callable[[Table, Options], Corpus]]] = (
     (deri.is_header, deri.read),
@@ -19,9 +30,11 @@ _KNOWN_TABLES: Sequence[tuple[IsHeader, Callable[[Table, Options], Corpus]]] = (
     (diplomacy.is_header, diplomacy.read),
     (liar.is_first_row, liar.read),
     (klicke.is_header, klicke.read),
+    (otree.is_header, otree.ask_for_mapping),
 )
 _KNOWN_FOLDERS = (klicke.read_folder, ott.read_folder, liar.read_folder, diplomacy.read_folder)
-_TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".parquet", ".xlsx", ".xls", ".ods"}
+_OTREE_WIDE = "all_apps_wide"
+_TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".parquet", ".xlsx", ".xls", ".ods", ".pkl"}
 
 
 def read_source(path: Path, options: Options) -> Corpus:
@@ -33,6 +46,11 @@ def read_source(path: Path, options: Options) -> Corpus:
 
 
 def _read_file(path: Path, options: Options) -> Corpus:
+    if nested.is_pickle(path):
+        return nested.read_pickle(path, options)
+    if options.mapping:
+        is_json = path.suffix.lower() in (".json", ".jsonl")
+        return nested.read_json(path, options) if is_json else otree.read(path, options)
     known = () if options.describes_table else _KNOWN_TABLES
 
     def is_header(cells: Sequence[str]) -> bool:
@@ -50,15 +68,16 @@ def _read_file(path: Path, options: Options) -> Corpus:
 
 def _read_folder(folder: Path, options: Options) -> Corpus:
     if corpus := _read_whole_folder(folder, options):
-        if options.describes_table:
+        if options.describes_table or options.mapping:
             raise CorpusError(
                 f"{folder} is a known corpus, so its columns cannot be chosen. "
-                "Leave out the flags that name columns and labels."
+                "Leave out --mapping and the flags that name columns and labels."
             )
         return corpus
     inside = entries(folder)
     tables = [entry for entry in inside if entry.suffix.lower() in _TABLE_SUFFIXES]
-    tables = [table for table in tables if table.name in (deri.FILE, open_domain.FILE)] or tables
+    known = (deri.FILE, open_domain.FILE, _OTREE_WIDE)
+    tables = [table for table in tables if table.name.startswith(known)] or tables
     if len(tables) == 1 and tables[0].is_file():
         options.tell(f"Reading {tables[0].name}.")
         return _read_file(tables[0], options)
@@ -74,10 +93,8 @@ def _read_folder(folder: Path, options: Options) -> Corpus:
 
 
 def _read_whole_folder(folder: Path, options: Options) -> Corpus | None:
-    if (folder / "release.json").is_file():
-        from twotruths.corpus.release.reader import read
-
-        return read(folder)
+    if release_reader.is_release(folder):
+        return release_reader.read(folder)
     if (folder / "corpus.json").is_file():
         return load_corpus(folder)
     return next(filter(None, (read(folder, options) for read in _KNOWN_FOLDERS)), None)

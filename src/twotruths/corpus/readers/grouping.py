@@ -26,12 +26,13 @@ class Grouping:
     def number_stories(self) -> None:
         """Keep the source's ids if every story has its own; otherwise number them from 1."""
         seen: set[str | None] = {None}
-        for place, story in enumerate(self._stories):
+        for story in self._stories:
             if story["story_id"] in seen:
                 break
             seen.add(story["story_id"])
         else:
             return
+        place = len(seen) - 1
         had_ids = any(story["story_id"] for story in self._stories)
         if had_ids:
             self._tell(

@@ -72,7 +72,7 @@ def _unescape(cell: str) -> str:
 
 
 def _read_log(table: Table) -> tuple[list[Event], list[Edit]]:
-    events, edits, down_ms = [], [], 0.0
+    events, edits, down_ms, text = [], [], 0.0, ""
     for row in table:
         # The order of the rows is the order of the edits, whatever the clock did.
         down_ms = max(down_ms, row.milliseconds("DownTime"))
@@ -80,8 +80,10 @@ def _read_log(table: Table) -> tuple[list[Event], list[Edit]]:
         key = browser_key(_unescape(row.text("DownEvent").strip()))
         is_click = key.lower().endswith("click")
         events.append(Event(down_ms, "click") if is_click else Event(down_ms, "keydown", key))
-        for input_type, edit in _edits(row, key):
+        for input_type, edit in _edits(row, key, text):
             edits.append(edit)
+            # Not `apply_edit`: a log that has gone wrong is still read to its end.
+            text = text[: edit.offset] + edit.inserted + text[edit.offset + len(edit.removed) :]
             events.append(Event(down_ms, "edit", None, input_type, *edit))
         if not is_click:
             events.append(Event(up_ms, "keyup", key))
@@ -89,7 +91,7 @@ def _read_log(table: Table) -> tuple[list[Event], list[Edit]]:
     return events, edits
 
 
-def _edits(row: Row, key: str) -> list[tuple[str, Edit]]:
+def _edits(row: Row, key: str, text: str) -> list[tuple[str, Edit]]:
     """Return what a row did to the text. Its cursor position is the one after the change."""
     activity = row.required("Activity").lower()
     if activity == "nonproduction":
@@ -99,6 +101,8 @@ def _edits(row: Row, key: str) -> list[tuple[str, Edit]]:
         kinds = {"Backspace": "deleteContentBackward", "Delete": "deleteContentForward"}
         return [(kinds.get(key, "deleteByCut"), Edit(cursor, change, ""))]
     if move := _MOVE.fullmatch(activity):
+        if text.startswith(change, int(move[2])):
+            return []  # Selecting the same letters in another place is logged as a move too.
         return [
             ("deleteByDrag", Edit(int(move[1]), change, "")),
             ("insertFromDrop", Edit(int(move[2]), "", change)),

@@ -80,24 +80,25 @@ def browser_key(name: str) -> str:
     return " " if name in ("Space", "Spacebar") else name
 
 
-def typed_events(presses: Sequence[tuple[str, float]]) -> tuple[list[Event], str]:
-    """Return the events of typing these keys at the end of a text, and the text that results."""
+def typed_events(presses: Sequence[tuple[str, float]], text: str) -> tuple[list[Event], str | None]:
+    """Return a log of keys as events, and the text that typing them gives, if that is the story.
+
+    The text returned has any line breaks that oTree's export turned into spaces.
+    """
     events, typed = [], list[str]()
     for name, at_ms in presses:
         key = browser_key(name)
         events.append(Event(at_ms, "keydown", key))
         if key == "Backspace" and typed:
             removed = typed.pop()
-            edit = ("deleteContentBackward", len(typed), removed, "")
+            events.append(
+                Event(at_ms, "edit", None, "deleteContentBackward", len(typed), removed, "")
+            )
         elif key == "Enter" or len(key) == 1:
             kind, inserted = ("insertLineBreak", "\n") if key == "Enter" else ("insertText", key)
-            edit = (kind, len(typed), "", inserted)
+            events.append(Event(at_ms, "edit", None, kind, len(typed), "", inserted))
             typed.append(inserted)
-        else:
-            continue
-        events.append(Event(at_ms, "edit", None, *edit))
-    return events, "".join(typed)
-
-
-def keys_only(events: Sequence[Event]) -> list[Event]:
-    return [event for event in events if event.event != "edit"]
+    result = "".join(typed)
+    if text in (result.replace("\n", ending) for ending in ("\n", "\r\n", "  ", " ")):
+        return events, result
+    return [event for event in events if event.event != "edit"], None

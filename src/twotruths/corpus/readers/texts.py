@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from twotruths.corpus.readers import columns, diplomacy, liar
+from twotruths.corpus.readers import columns, diplomacy, liar, nested
 from twotruths.corpus.readers.any_table import story_text
 from twotruths.corpus.readers.archive import unpacked
 from twotruths.corpus.readers.detect import read_source
@@ -32,7 +32,7 @@ def stream_texts(
 
     with unpacked(Path(src)) as path:
         table = None
-        if path.is_file():
+        if path.is_file() and not nested.is_pickle(path):
             try:
                 table = open_table(path, is_header, encoding=encoding, sheet=sheet, limited=False)
             except NoHeaderError as error:

@@ -88,7 +88,8 @@ def _first_lines(path: Path, encoding: str) -> list[str]:
 
 def _find_header(path: Path, lines: list[str], is_header: IsHeader) -> tuple[_Dialect, int]:
     """Return the separator under which the wanted header comes soonest and is widest."""
-    found, guesses = [], []
+    found: list[tuple[int, int, int, str]] = []
+    guesses = []
     for separator in _SEPARATORS:
         sample = _Dialect(separator).sample(lines)
         if (place := header.find_header(sample, is_header)) is not None:

@@ -63,7 +63,7 @@ def _decode(text: str, path: Path, first_line: int) -> object:
         ) from error
     except RecursionError as error:
         raise CorpusError(
-            f"{path}, line {first_line}: the JSON is nested too deeply. Give one flat record a line."
+            f"{path}, line {first_line}: the JSON is nested too deeply. Give flat records."
         ) from error
 
 

@@ -111,7 +111,7 @@ def _xlsx_rows(path: Path, name: str) -> Iterator[list[Cell]]:
         def rows(*, values: bool) -> Iterator[Any]:
             sheet = stack.enter_context(_xlsx(path, values=values))[name]
             sheet.reset_dimensions()  # Some programs state a size that leaves rows out.
-            return iter(sheet.iter_rows())
+            yield from sheet.iter_rows()
 
         # A formula's result is in a second view of the sheet, opened at the first formula.
         results: Iterator[Any] | None = None
