@@ -85,7 +85,7 @@ class EndingLabels(Section):
     """The heading of the survey."""
     survey_body: str = "Every question is optional, and none changes your pay."
     """Under that heading."""
-    survey_clear: str = "Clear"
+    survey_clear: str = "Remove answer"
     """The button that takes back a choice."""
     survey_number_error: str = "Enter a number, or leave this empty."
     """When a number cannot be read."""

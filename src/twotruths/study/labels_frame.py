@@ -77,7 +77,7 @@ class FrameLabels(Section):
     refusal_busy: str = "The study is very busy. Keep this page open and it will let you in soon."
     """The server is at capacity."""
     refusal_too_early: str = (
-        "The next game starts at {time}. Keep this page open, or come back shortly before then."
+        "The next game starts on {time}. Keep this page open, or come back shortly before then."
     )
     """The next game is further off than the longest wait."""
     refusal_closed: str = "This study is closed, or has all the people it needs. Thank you anyway."

@@ -5,9 +5,8 @@
 //   update(content)  the same page has changed; what the player has filled in must stay
 //   lock(locked)     take no input for now: time is up, the game is paused or an answer is sent
 //   expire()         time is up, so send what there is
-//   flush()          hand on anything that is still gathering
 //   tick(), lobby(count)
-//   close()          the page is going; may return a notice for the next one
+//   close()          the page is going; may return what to say if it was the deadline that took it
 
 import { callPlayer } from "./attention.js";
 import { button, message } from "./controls.js";
@@ -26,6 +25,7 @@ const WAITS = new Set(["lobby", "waiting"]);
 const TIMED = new Set(["instructions", "writing", "judging"]);
 // After a shorter wait the player is still looking.
 const LONG_WAIT_MS = 5000;
+const LAST_MOMENT_MS = 1000;
 const HERE_EVERY_MS = { idle: 1000, lobby: 10_000 };
 
 export class Stage {
@@ -75,6 +75,8 @@ export class Stage {
     this.#countdown.set(view, TIMED.has(view.page));
     this.#leaving.update(view);
     drawProgress(view);
+    // A control takes the focus back only once it is unlocked.
+    if (!view.paused) this.#lock();
     setPaused(view.paused);
     showResearcher(view.notice);
     notify("idle", view.idle && TIMED.has(view.page) ? label("idle") : null);
@@ -83,7 +85,8 @@ export class Stage {
   }
 
   #turn(view) {
-    const parting = this.#page?.close?.() ?? null;
+    const unfinished = this.#page?.close?.();
+    const parting = (this.#countdown.remainingMs < LAST_MOMENT_MS && unfinished) || null;
     this.#answering = this.#expired = false;
     notify("parting", parting);
     notify("refusal", null);
@@ -177,8 +180,10 @@ export class Stage {
   }
 
   async #leave(erase) {
-    this.#page.flush?.();
+    const page = this.#page;
+    this.#setAnswering(true);
     const code = await this.#link.send({ t: "leave", erase });
+    if (this.#page === page) this.#setAnswering(false);
     if (code !== null) {
       notify("refusal", refusalLabel(code));
     } else if (erase) {

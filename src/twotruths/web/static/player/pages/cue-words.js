@@ -1,9 +1,13 @@
 // Lets a judge mark the words of a story that decided it.
 
 import { el } from "../dom.js";
+import { storable } from "../edits.js";
 import { label } from "../settings.js";
 import { splitWords } from "../words.js";
 
+// The protocol's limits.
+const MOST_WORDS = 1000;
+const WORD_LENGTH = 200;
 const MOVES = {
   ArrowRight: 1,
   ArrowDown: 1,
@@ -63,6 +67,10 @@ export function cueWords(changed) {
     root,
     offer,
     indices: () => buttons.flatMap((word, index) => (isMarked(word) ? [index] : [])),
-    words: () => buttons.filter(isMarked).map((word) => word.textContent),
+    words: () =>
+      buttons
+        .filter(isMarked)
+        .slice(0, MOST_WORDS)
+        .map((word) => storable(word.textContent, WORD_LENGTH)),
   };
 }

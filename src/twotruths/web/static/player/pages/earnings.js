@@ -15,7 +15,7 @@ export function tile(name, value, hint, kind = "") {
 
 function parts(content) {
   const { ending, erased, points, pay, show_up: fee, bonus, pending, code } = content;
-  const lines = [el("p", {}, label(`ending_${ending}`))];
+  const lines = ending ? [el("p", {}, label(`ending_${ending}`))] : [];
   if (erased) lines.push(el("p", { class: "note" }, label("erased")));
   if (ending === "declined") return lines;
   lines.push(

@@ -49,7 +49,9 @@ function callOnOne(chosen) {
 
 function confidenceScale(chosen) {
   const options = [1, 2, 3, 4, 5].map((level) => [level, label(`confidence_${level}`)]);
-  return radios("confidence", label("confidence"), options, chosen);
+  const scale = radios("confidence", label("confidence"), options, chosen);
+  scale.root.classList.add("scale");
+  return scale;
 }
 
 export function judging({ topic, stories }, desk) {

@@ -5,7 +5,8 @@ import { el } from "../dom.js";
 import { storable } from "../edits.js";
 import { label } from "../settings.js";
 
-const TEXT_LENGTH = 2000;
+// Shared among the free-text questions, so that all the answers fit one message.
+const TEXT_LENGTH = 9000;
 
 // Each kind of question gives its `root`, the `raw()` state to keep over a reload, and its
 // `answer()`: null if there is none, undefined if it has just shown what is wrong with it.
@@ -39,18 +40,19 @@ function number({ prompt }, id, raw) {
   return { root, raw: () => input.value, answer };
 }
 
-function text({ prompt }, id, raw) {
-  const box = el("textarea", { id, rows: 3, dir: "auto", maxlength: TEXT_LENGTH, autocomplete: "off" });
+function text({ prompt }, id, raw, maxlength) {
+  const box = el("textarea", { id, rows: 3, dir: "auto", maxlength, autocomplete: "off" });
   box.value = raw ?? "";
   const root = el("div", { class: "field" }, el("label", { for: id }, prompt), box);
-  return { root, raw: () => box.value, answer: () => storable(box.value, TEXT_LENGTH).trim() || null };
+  return { root, raw: () => box.value, answer: () => storable(box.value, maxlength).trim() || null };
 }
 
 const KINDS = { choice, number, text };
 
 export function survey({ questions }, desk) {
+  const length = Math.floor(TEXT_LENGTH / questions.filter(({ kind }) => kind === "text").length);
   const fields = questions.map((question, index) =>
-    KINDS[question.kind](question, `question-${question.key}`, desk.draft?.[index] ?? null),
+    KINDS[question.kind](question, `question-${question.key}`, desk.draft?.[index] ?? null, length),
   );
   const submit = () => {
     const given = questions.map(({ key }, index) => [key, fields[index].answer()]);

@@ -151,7 +151,6 @@ export function writing(content, desk) {
     focus,
     lock,
     expire: () => submit(true),
-    flush: () => box.readOnly || recorder.flush(),
     close() {
       lock(true);
       return sentEarly ? null : label("story_timed_out");
