@@ -1,6 +1,5 @@
 """The file in which a researcher records what to keep and what to set aside."""
 
-import codecs
 import hashlib
 import json
 import os
@@ -11,6 +10,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from twotruths.corpus.model import CorpusError
+from twotruths.corpus.readers.tables.encoding import detect_encoding
 
 DECISIONS_FILE = "decisions.toml"
 _FORMAT_VERSION = 1
@@ -74,11 +74,13 @@ def read_decisions(folder: str | os.PathLike[str]) -> Decisions:
     if not file.is_file():
         return Decisions()
     try:
-        fields = tomllib.loads(_decode(file.read_bytes()))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        fields = tomllib.loads(file.read_text(detect_encoding(file)))
+    except (CorpusError, UnicodeError) as error:
+        raise CorpusError(f"{file} is in an unknown encoding. Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
         raise CorpusError(
             f"{file} cannot be read: {error}. Put ids and reasons in straight quotes, separate "
-            "the ids in a list with commas, and save the file as UTF-8."
+            "the ids in a list with commas, and give each setting and each story once."
         ) from error
     version = fields.get("format_version")
     if isinstance(version, int) and version > _FORMAT_VERSION:
@@ -93,9 +95,3 @@ def read_decisions(folder: str | os.PathLike[str]) -> Decisions:
             f"{file}: {key!r} is not a setting. The settings are {', '.join(_EXPECTED)}; "
             "a story to set aside goes under [exclude]."
         ) from error
-
-
-def _decode(data: bytes) -> str:
-    # Windows editors add a byte-order mark, and call UTF-16 "Unicode".
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if is_utf16 else "utf-8-sig")
