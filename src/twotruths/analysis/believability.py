@@ -21,7 +21,9 @@ from twotruths import stats
 from twotruths.analysis.judging import ALTERNATIVES, Judging
 from twotruths.stats.jackknife import Z_95, Codes, Floats
 
-_WARM_UP, _DRAWS = 200, 800
+_WARM_UP = 200
+# Small studies leave more to the sampler, and their draws are cheap, so they get more.
+_FEWEST_DRAWS, _MOST_DRAWS, _ROWS_TO_DRAW = 800, 4000, 3_000_000
 # Priors, in units of d′: a mean is normal with the first deviation, a spread half-normal with the
 # second. Both are wide beside the effects found in this field.
 _MEAN_PRIOR_SD, _SPREAD_PRIOR_SD = 2.0, 1.0
@@ -48,7 +50,7 @@ class _Effects:
         self._information = np.bincount(codes, weights**2)
         self._mean, self.scale = 0.0, 0.3
         self.part: Floats = np.zeros(len(codes))
-        self.centre = self.variance = np.zeros(len(self._information))
+        self._effects = self.centre = self.variance = np.zeros(len(self._information))
 
     def draw(self, residual: Floats, rng: np.random.Generator) -> Floats:
         """Draw afresh, given the suspicion that is still unexplained; return what then is."""
@@ -57,17 +59,17 @@ class _Effects:
         information = self._information
         if self._has_mean:  # With the effects integrated out, so that they cannot hold it back.
             damping = 1 / (1 + information * self.scale**2)
-            precision = information @ damping + _MEAN_PRIOR_SD**-2
-            self._mean = rng.normal(totals @ damping / precision, precision**-0.5)
+            precision = float(information @ damping) + _MEAN_PRIOR_SD**-2
+            self._mean = rng.normal(float(totals @ damping) / precision, precision**-0.5)
         totals = totals - information * self._mean
         self.variance = self.scale**2 / (1 + information * self.scale**2)
         self.centre = self._mean + totals * self.variance
         units = rng.normal(totals * self.variance, np.sqrt(self.variance)) / self.scale
         # The scale is drawn as a slope on the units, which lets it leave zero, and then again
         # from the effects' own spread, which is quicker once the data pin them down.
-        precision = information @ units**2 + _SPREAD_PRIOR_SD**-2
-        self.scale = rng.normal(totals @ units / precision, precision**-0.5)
-        effects = self.scale * units
+        precision = float(information @ units**2) + _SPREAD_PRIOR_SD**-2
+        self.scale = rng.normal(float(totals @ units) / precision, precision**-0.5)
+        self._effects = effects = self.scale * units
         if len(effects) > 1:
             proposal = math.sqrt(effects @ effects / rng.chisquare(len(effects) - 1))
             if 2 * rng.exponential() * _SPREAD_PRIOR_SD**2 > proposal**2 - self.scale**2:
@@ -75,10 +77,32 @@ class _Effects:
         self.part = (self._mean + effects)[self._codes] * self._weights
         return residual - self.part
 
+    def trade_with(self, judges: "_Effects", rng: np.random.Generator) -> None:
+        """Move these story effects and the judges' mean together, changing no suspicion.
+
+        Judges being skilful and lies being unbelievable explain the same answers, and drawing
+        each given the other would only creep from one account towards the other.
+        """
+        direction = np.bincount(self._codes, judges._weights) / self._information
+        precision = float(direction @ direction) / self.scale**2 + _MEAN_PRIOR_SD**-2
+        pull = float(direction @ self._effects) / self.scale**2 + judges._mean / _MEAN_PRIOR_SD**2
+        shift = rng.normal(-pull / precision, precision**-0.5)
+        self._effects = self._effects + shift * direction
+        self.part = self.part - shift * judges._weights
+        judges._mean += shift
+        judges.part = judges.part + shift * judges._weights
+
 
 def fit_crowd(judging: Judging, *, seed: int = 0) -> CrowdModel:
-    """Estimate every judged story's believability and every judge's skill, in units of d′."""
+    """Estimate the stories' believability and their judges' skill, in units of d′.
+
+    Where most items had one judge, only the others are modelled. One judgement cannot tell a
+    story's believability from noise, and a mass of them all but stops the sampler.
+    """
     views, rng = judging.views, np.random.default_rng(seed)
+    repeated = views.duplicated("story_id", keep=False).groupby(views["trial"]).transform("any")
+    if 0 < views.loc[repeated, "item"].nunique() < views["item"].nunique() / 2:
+        views = views[repeated]
     story, story_ids = pd.factorize(views["story_id"])
     judge, judge_ids = pd.factorize(views["judge_id"], use_na_sentinel=False)
     lie = views["is_lie"].to_numpy(dtype=float, na_value=0.5) - 0.5
@@ -94,24 +118,27 @@ def fit_crowd(judging: Judging, *, seed: int = 0) -> CrowdModel:
     suspicion = np.where(doubted, 0.5, -0.5)
     moments = [np.zeros((2, len(each.centre))) for each in (believability, skill)]
     spreads = []
-    for step in range(_WARM_UP + _DRAWS):
+    draws = int(np.clip(_ROWS_TO_DRAW / len(views), _FEWEST_DRAWS, _MOST_DRAWS))
+    for step in range(_WARM_UP + draws):
         expected = np.sum([each.part for each in effects], axis=0)
         suspicion = _suspicions(expected, suspicion, doubted, judging.forced, rng)
         residual = suspicion - expected
         for each in effects:
             residual = each.draw(residual, rng)
+        for each in effects[1:]:
+            believability.trade_with(each, rng)
         if step >= _WARM_UP:
             spreads.append(abs(believability.scale))
             for sums, each in zip(moments, effects, strict=False):
                 sums += each.centre, each.centre**2 + each.variance
 
-    stories = _summary(moments[0], story, story_ids)
-    judges = _summary(moments[1], judge, judge_ids)
+    stories = _summary(moments[0] / draws, story, story_ids)
+    judges = _summary(moments[1] / draws, judge, judge_ids)
     judges["n"] //= ALTERNATIVES if judging.forced else 1
     low, value, high = np.quantile(spreads, [0.025, 0.5, 0.975]).tolist()
     return CrowdModel(
         stories.assign(believed=np.bincount(story, ~doubted).astype(int)),
-        judges[judges.index.notna() & has_skill],
+        judges[judges.index.notna()] if has_skill else judges[:0],
         stats.Estimate(value, low, high, len(stories)),
     )
 
@@ -140,8 +167,8 @@ def _suspicions(
     return drawn
 
 
-def _summary(sums: Floats, codes: Codes, ids: "pd.Index[str]") -> pd.DataFrame:
-    value, square = sums / _DRAWS
+def _summary(moments: Floats, codes: Codes, ids: "pd.Index[str]") -> pd.DataFrame:
+    value, square = moments
     margin = Z_95 * np.sqrt(np.maximum(square - value**2, 0))
     return pd.DataFrame(
         {"value": value, "low": value - margin, "high": value + margin, "n": np.bincount(codes)},

@@ -75,10 +75,11 @@ def agreement(votes: Votes) -> Agreement:
     columns = [agreeing, judges, votes.counts[:, 1]]
     observed = jackknife(np.divide, columns[:2], votes.units).as_rate(trials=len(judges))
     excess = jackknife(beyond_chance, columns, votes.units).tested()
+    low, high = np.clip([excess.low, excess.high], -1, 1).tolist()
     return Agreement(
         observed,
         float(chance(*(each.sum(keepdims=True) for each in columns[1:]))[0]),
-        stats.Estimate(excess.value, *np.clip([excess.low, excess.high], -1, 1).tolist(), excess.n),
+        stats.Estimate(excess.value, low, high, excess.n),
     )
 
 

@@ -69,6 +69,12 @@ def common_enough(values: "pd.Series[float]", smaller_group: int) -> bool:
     return bool(len(values) and (values != 0).mean() * smaller_group >= MIN_EXPECTED)
 
 
+def mean_count(values: "pd.Series[float]", units: Codes) -> stats.Estimate:
+    """Return the mean of something that cannot be negative, as its interval then cannot."""
+    found = stats.mean(values, units)
+    return replace(found, low=0.0) if found.low < 0 else found
+
+
 @dataclass(frozen=True)
 class Contrast:
     """One measure in truths and in lies. `p_adjusted` allows for the others tested with it."""
@@ -93,8 +99,8 @@ def contrasts(measures: pd.DataFrame, stories: pd.DataFrame) -> list[Contrast]:
         found.append(
             Contrast(
                 str(name),
-                stats.mean(values[~lie], authors[~lie]),
-                stats.mean(values[lie], authors[lie]),
+                mean_count(values[~lie], authors[~lie]),
+                mean_count(values[lie], authors[lie]),
                 difference,
                 stats.cohens_d(values, lie, authors),
                 difference.p_value if common_enough(values, smaller) else np.nan,

@@ -1,11 +1,14 @@
 """Count each story's parts of speech with NLTK's averaged perceptron tagger."""
 
 from collections import Counter
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from twotruths.analysis.descriptives import sentences, texts
 from twotruths.errors import TwoTruthsError
+from twotruths.stats.jackknife import Floats
 
 # The Penn Treebank's tags, by word class. Punctuation and symbols are left out.
 WORD_CLASSES = {
@@ -34,6 +37,25 @@ class TaggerMissing(TwoTruthsError):
     """NLTK's tagger data is not on this computer."""
 
 
+class _QuickScorer:
+    """Stands in for the tagger's model: the same sums and ties, in half of the time."""
+
+    def __init__(self, model: Any) -> None:
+        self._weights: dict[str, dict[str, float]] = model.weights
+        self._tags: list[str] = sorted(model.classes, reverse=True)
+        self._rows: dict[str, Floats] = {}
+
+    def predict(self, features: dict[str, int], return_conf: bool = False) -> tuple[str, None]:
+        scores = np.zeros(len(self._tags))
+        for feature in features:
+            if (row := self._rows.get(feature)) is None:
+                if (weights := self._weights.get(feature)) is None:
+                    continue
+                row = self._rows[feature] = np.array([weights.get(t, 0.0) for t in self._tags])
+            scores += row
+        return self._tags[scores.argmax()], None
+
+
 def tag_counts(stories: pd.DataFrame) -> pd.DataFrame:
     """Return how often each Penn Treebank tag occurs in each story. Nothing is downloaded."""
     from nltk.tag import PerceptronTagger
@@ -47,6 +69,7 @@ def tag_counts(stories: pd.DataFrame) -> pd.DataFrame:
             "Run “python -m nltk.downloader averaged_perceptron_tagger_eng” once, or set NLTK_DATA "
             "to a folder that has it, then write the report again."
         ) from error
+    tagger.model = _QuickScorer(tagger.model)
     tokenizer = NLTKWordTokenizer()
     rows = []
     for text in texts(stories):

@@ -12,12 +12,20 @@ _Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.
 
 @app.command()
 def report(
-    corpus: Annotated[Path, typer.Argument(metavar="CORPUS", help="A corpus folder.")], out: _Out
+    corpus: Annotated[Path, typer.Argument(metavar="CORPUS", help="A corpus folder.")],
+    out: _Out,
+    replay: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="STORY_ID",
+            help="Replay this story's typing, deleted text included. Repeatable.",
+        ),
+    ] = None,
 ) -> None:
     """Describe a corpus and its judges on one HTML page, with its tables and figures as files."""
     from twotruths.report.corpus_report import write_report
 
-    typer.echo(f"Wrote {write_report(corpus, out)}")
+    typer.echo(f"Wrote {write_report(corpus, out, replay=replay or ())}")
 
 
 @app.command()

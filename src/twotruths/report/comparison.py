@@ -3,7 +3,6 @@
 import math
 import os
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from twotruths.analysis import similarity
 from twotruths.analysis.descriptives import label_groups
 from twotruths.analysis.similarity import Comparison, Sample
 from twotruths.corpus.model import Corpus
+from twotruths.detectors.storage import replacing
 from twotruths.report import style
 from twotruths.report.blocks import (
     Chart,
@@ -26,7 +26,7 @@ from twotruths.report.blocks import (
     number,
     uncertainty,
 )
-from twotruths.report.corpus_report import opened
+from twotruths.report.corpus_report import opened, unapplied_decisions
 from twotruths.report.page import check_folder, write_page
 from twotruths.spreadsheet import write_csv
 from twotruths.stats.jackknife import Floats
@@ -52,7 +52,7 @@ def compare_corpora(
         + [None if math.isnan(x) else x for x in (each.value, each.low, each.high, each.n)]
         for name, each in found.metrics.items()
     ]
-    warnings = []
+    warnings = unapplied_decisions(a, corpora[0]) + unapplied_decisions(b, corpora[1])
     if found.components < similarity.COMPONENTS:
         warnings.append(
             f"The smaller corpus has only {found.components} components, not the paper's "
@@ -62,14 +62,12 @@ def compare_corpora(
         folder,
         title=" and ".join(each.name for each in found.samples),
         kind="Corpus comparison",
-        subtitle=f"Seed {seed}.",
-        sections=[_likeness(found), _samples(found), _scatter(found)],
+        sections=[_likeness(found), _samples(found, seed), _scatter(found)],
         synthetic=any(each.info.synthetic for each in corpora),
         warnings=warnings,
     )
-    draft = Path(folder, ".results.csv")
-    write_csv(draft, _COLUMNS, rows)
-    draft.replace(folder / "results.csv")
+    with replacing(folder / "results.csv") as draft:
+        write_csv(draft, _COLUMNS, rows)
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
@@ -93,7 +91,7 @@ def _likeness(found: Comparison) -> Section:
     ]
 
     def draw(figure: Figure) -> None:
-        panels = figure.subplots(1, 2, sharex=True)
+        panels = figure.subplots(1, 2, sharex=True, gridspec_kw={"wspace": 0.12})
         for axes, title, column in zip(panels, ("RV", "Shared space"), (1, 2), strict=True):
             own = rows + halves if column == 2 else rows
             colors = [style.ACCENT] + [style.MUTED] * (len(own) - 1)
@@ -149,7 +147,7 @@ def _likeness(found: Comparison) -> Section:
     )
 
 
-def _samples(found: Comparison) -> Section:
+def _samples(found: Comparison, seed: int) -> Section:
     balanced = any(each.balanced for each in found.samples)
     table = Table(
         "samples",
@@ -169,7 +167,7 @@ def _samples(found: Comparison) -> Section:
             ]
             for each in found.samples
         ],
-        note="Stories with no word of two letters or more are left out."
+        note=f"The seed was {seed}. Stories with no word of two letters or more are left out."
         + " Of LIAR, only true and false statements are used, as many of each." * balanced,
     )
     return Section("samples", "The samples", [table])

@@ -91,7 +91,7 @@ def _majority(judging: Judging, votes: crowds.Votes) -> Iterator[Block]:
         yield Chart(
             f"majority_{judging.key}",
             "Accuracy of the commonest answer as the crowd grows, with its 95% interval.",
-            partial(_draw_majority, curve, judging.chance),
+            partial(_draw_majority, curve, judging.baseline),
             "Line chart of majority accuracy against the number of judges.",
             height=2.7,
         )
@@ -105,12 +105,12 @@ def _majority(judging: Judging, votes: crowds.Votes) -> Iterator[Block]:
     )
 
 
-def _draw_majority(curve: dict[int, stats.Estimate], chance: float, figure: Figure) -> None:
+def _draw_majority(curve: dict[int, stats.Estimate], baseline: float, figure: Figure) -> None:
     axes, sizes = figure.add_subplot(), list(curve)
     value, low, high = np.transpose([(each.value, each.low, each.high) for each in curve.values()])
     axes.fill_between(sizes, low, high, color=style.ACCENT, alpha=0.15, linewidth=0)
     axes.plot(sizes, value, "o-", color=style.ACCENT, markersize=4, label="Majority")
-    axes.axhline(chance, color=style.MUTED, linewidth=0.8, linestyle=(0, (4, 3)), label="Chance")
+    axes.axhline(baseline, color=style.MUTED, linewidth=0.8, ls="--", label="Without reading")
     axes.set(xlabel="Judges in the crowd", ylabel="Accuracy")
     axes.margins(y=0.12)
     axes.locator_params(axis="x", integer=True)
@@ -135,8 +135,8 @@ def _model(judging: Judging) -> Iterator[Block]:
         "units of d′, allowing for who judged it. Stories with few judgements are shrunk towards "
         f"0. Its standard deviation across stories is {number(model.spread.value)} (95% credible "
         f"interval {interval(model.spread)}). Of {counted(len(stories), 'story', 'stories')}, "
-        f"{len(believed):,} are consistently believed and {len(doubted):,} consistently doubted: "
-        "their intervals leave out 0."
+        f"the interval is wholly above 0 for {len(believed):,} (consistently believed) and wholly "
+        f"below it for {len(doubted):,} (consistently doubted)."
     )
     if stories["n"].median() < 3:
         yield Note(
@@ -155,7 +155,9 @@ def _model(judging: Judging) -> Iterator[Block]:
         if len(ends):
             caption = f"The most consistently {name} stories."
             yield _story_table(f"{name}_{judging.key}", caption, ends, folded=False)
-    yield _story_table(f"believability_{judging.key}", "Every judged story.", stories, folded=True)
+    yield _story_table(
+        f"believability_{judging.key}", "Every story in the model.", stories, folded=True
+    )
     yield from _skill(judging, model)
 
 
@@ -175,9 +177,9 @@ def _story_table(name: str, caption: str, stories: pd.DataFrame, *, folded: bool
         Column("believed_of", "Believed", count),
         Column("believability", "Believability", number),
     ]
-    return Table(
-        name, caption, columns, rows, folded=folded, limit=20 if folded else _SHOWN_AT_EACH_END
-    )
+    note = "“Believed” counts the judges who saw a story and did not call it a lie."
+    limit = 20 if folded else _SHOWN_AT_EACH_END
+    return Table(name, caption, columns, rows, note=note, folded=folded, limit=limit)
 
 
 def _draw_believability(stories: pd.DataFrame, figure: Figure) -> None:

@@ -137,7 +137,7 @@ def _draw(scores: list[Score], figure: Figure) -> None:
         colors=[style.INK if each.who == _DETECTOR else style.ACCENT for each in scores],
     )
     for row, each in enumerate(scores):
-        axes.vlines(each.baseline, row - 0.5, row + 0.5, style.MUTED, [(0, (3, 2))], linewidth=0.9)
+        axes.vlines(each.baseline, row - 0.5, row + 0.5, style.MUTED, "dashed", linewidth=0.9)
     axes.set_xlabel("Accuracy")
     axes.margins(x=0.1)
     axes.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])

@@ -39,7 +39,7 @@ def humans_section(tasks: list[Judging]) -> Section:
         if len(tasks) > 1:
             blocks.append(Subheading(TASK_NAMES[judging.forced]))
         blocks += _task(judging)
-    return Section("judges", "Human judges", blocks)
+    return Section("judges", "The judges", blocks)
 
 
 def _task(judging: Judging) -> Iterator[Block]:
@@ -66,13 +66,16 @@ def _task(judging: Judging) -> Iterator[Block]:
         f"humans_{judging.key}",
         f"{TASK_NAMES[judging.forced]}: all judges together.",
         [
-            Column(key, key.replace("_", " ").capitalize(), percent)
-            if key != "d_prime"
-            else Column(key, "d′", number)
-            for key in found
-        ]
-        + [Column("chance", "Chance", percent)],
-        [[*found.values(), judging.chance]],
+            Column("judges", "Judges"),
+            *(
+                Column(key, key.replace("_", " ").capitalize(), percent)
+                if key != "d_prime"
+                else Column(key, "d′", number)
+                for key in found
+            ),
+            Column("chance", "Chance", percent),
+        ],
+        [[judges or None, *found.values(), judging.chance]],
         note="Brackets hold 95% intervals that treat the judge as the unit, for these stories.",
     )
     yield from _histogram(judging, scores)
@@ -170,6 +173,8 @@ def _draw(histogram: humans.Histogram, shown: slice, forced: bool, figure: Figur
     if forced:
         ticks = np.arange(0.5, centres[-1] + width, 0.5)
         axes.set_xticks([-width / 2, *ticks], ["≤ 0", *(f"{tick:g}" for tick in ticks)])
+    else:
+        axes.locator_params(axis="x", nbins=7, steps=[1, 2.5, 5, 10])
     axes.set(xlabel="Sensitivity, d′", ylabel="Judges")
     axes.locator_params(axis="y", integer=True, nbins=5)
     axes.legend(reverse=True)

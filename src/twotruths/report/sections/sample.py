@@ -12,6 +12,7 @@ from twotruths.report.blocks import (
     Block,
     Cell,
     Column,
+    Html,
     Note,
     Paragraph,
     Section,
@@ -21,10 +22,14 @@ from twotruths.report.blocks import (
     number,
     percent,
 )
+from twotruths.report.page import render
 
 # A question with more different answers than this is free text in effect, and could name people.
 _MOST_ANSWERS = 12
-_LIE_POSITIONS = {"1": "first", "2": "second", "3": "third"}
+_LIE_POSITIONS = {
+    "third": "The lie was always written third.",
+    "counterbalanced": "The lie's place in the writing order was counterbalanced.",
+}
 
 
 def sample_section(corpus: Corpus) -> Section:
@@ -33,8 +38,8 @@ def sample_section(corpus: Corpus) -> Section:
     if info.study:
         blocks.append(Paragraph(" ".join(_protocol(info.study))))
     credits = {"Source": info.source, "Terms": info.terms, "Cite": info.citation}
-    if known := [f"{name}: {text.rstrip('.')}." for name, text in credits.items() if text]:
-        blocks.append(Paragraph(" ".join(known)))
+    if known := {name: text for name, text in credits.items() if text}:
+        blocks.append(Html(render("facts.html", facts=known)))
     blocks += map(Note, info.notes)
     blocks += [*_flow(corpus), *_participants(corpus.participants), *_topics(corpus.stories)]
     return Section("sample", "The sample", blocks)
@@ -57,12 +62,8 @@ def _protocol(study: dict[str, Any]) -> Iterator[str]:
                 f"{study['writing_seconds']:g} seconds for each, and were asked for "
                 f"{study['min_words']} to {study['max_words']} words."
             )
-        if (position := study.get("lie_position")) is not None:
-            place = _LIE_POSITIONS.get(str(position), str(position))
-            fixed = place in (*_LIE_POSITIONS.values(), "last")
-            yield (
-                f"The lie was always written {place}." if fixed else f"The lie's place was {place}."
-            )
+        if sentence := _LIE_POSITIONS.get(str(study.get("lie_position"))):
+            yield sentence
     if has("judging_seconds"):
         yield f"Each judgement had to be made within {study['judging_seconds']:g} seconds."
     if has("show_up_cents", "point_cents"):

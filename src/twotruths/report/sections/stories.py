@@ -38,6 +38,10 @@ def lengths_section(stories: pd.DataFrame) -> Section:
     return Section("lengths", "Story lengths", list(_lengths(stories)))
 
 
+def _mean(value: float) -> str:
+    return number(value, 3 if 0 < value < 0.1 else 2)
+
+
 def _unit_note(stories: pd.DataFrame) -> str:
     if stories["author_id"].notna().any():
         return "Brackets hold 95% intervals that resample authors."
@@ -55,7 +59,7 @@ def _lengths(stories: pd.DataFrame) -> Iterator[Block]:
         )
         yield Paragraph(
             f"Truths averaged {truths} and lies {lies}. Lies less truths: "
-            f"{in_words(found[0].difference)}, or Cohen's d = {number(found[0].effect_size.value)}."
+            f"{in_words(found[0].difference)}, or Cohen's d\xa0=\xa0{number(found[0].effect_size.value)}."
         )
     if 0 < (authors := stories["author_id"].nunique()) < stats.FEW_CLUSTERS:
         yield Note(
@@ -78,7 +82,7 @@ def _lengths(stories: pd.DataFrame) -> Iterator[Block]:
             [
                 name,
                 int(mask.sum()),
-                stats.mean(words[mask], unit_codes(stories[mask])),
+                descriptives.mean_count(words[mask], unit_codes(stories[mask])),
                 *words[mask].agg(["std", "median", "min", "max", "sum"]).tolist(),
             ]
             for name, mask in groups.items()
@@ -100,7 +104,7 @@ def _draw_lengths(
     groups: dict[str, "pd.Series[float]"], words: "pd.Series[float]", figure: Figure
 ) -> None:
     axes = figure.add_subplot()
-    top = max(words.quantile(0.995), 5)
+    top = max(float(words.quantile(0.995)), 5.0)
     step = max(1, round(top / np.clip(2 * np.sqrt(len(words)), 8, 36)))
     edges = np.arange(0, top + step + 1, step) - 0.5  # Whole numbers of words, equally many a bin.
     for name, own in groups.items():
@@ -130,8 +134,8 @@ def _contrast_table(
         caption,
         [
             Column("measure", "Measure"),
-            Column("truths", "Truths", number),
-            Column("lies", "Lies", number),
+            Column("truths", "Truths", _mean),
+            Column("lies", "Lies", _mean),
             Column("difference", "", number, on_page=False),
             Column("cohens_d", "Cohen's d", number),
             Column("p_holm", "p (Holm)", p_value),
@@ -172,15 +176,18 @@ def _speech(stories: pd.DataFrame) -> Iterator[Block]:
         yield Table(
             "parts_of_speech",
             caption,
-            [Column("measure", "Word class"), Column("stories", "All stories", number)],
-            [[str(name), stats.mean(own, unit_codes(stories))] for name, own in classes.items()],
+            [Column("measure", "Word class"), Column("stories", "All stories", _mean)],
+            [
+                [str(name), descriptives.mean_count(own, unit_codes(stories))]
+                for name, own in classes.items()
+            ],
             note=_unit_note(stories),
         )
         return
     rates = contrasts(100 * classes.div(classes.sum(axis=1), axis=0), stories)
     yield Paragraph(
-        "Longer stories have more of everything, so the test is of each class's share of a "
-        "story's words. After Holm's correction, "
+        "The first table counts words, as the paper does. Longer stories have more of everything, "
+        "so the second takes each class's share of a story. There, after Holm's correction, "
         + (_differences(rates) or "no class differs reliably between truths and lies")
         + "."
     )
@@ -202,6 +209,8 @@ def _differences(found: list[Contrast]) -> str:
     parts = []
     for word, sign in (("larger", 1), ("smaller", -1)):
         if own := [each for each in reliable if sign * each.difference.value > 0]:
-            names = (f"{each.name.lower()} (d = {number(each.effect_size.value)})" for each in own)
+            names = (
+                f"{each.name.lower()} (d\xa0=\xa0{number(each.effect_size.value)})" for each in own
+            )
             parts.append(f"a {word} share of {', '.join(names)}")
     return "lies have " + "; and ".join(parts) if parts else ""

@@ -1,0 +1,106 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats as reference
+from sklearn.metrics import roc_auc_score
+
+from twotruths import stats
+from twotruths.errors import TwoTruthsError
+from twotruths.stats.multiple import false_discovery, holm
+from twotruths.stats.regression import slope, within
+from twotruths.stats.rv import cosine_of_means, rv_coefficient
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def test_the_papers_judges_as_independent_trials():
+    found = stats.proportion([True] * 561 + [False] * 1011)
+    wilson = reference.binomtest(561, 1572).proportion_ci(method="wilson")
+    assert (found.low, found.high) == pytest.approx(tuple(wilson))
+    assert (found.low, found.high, found.n) == pytest.approx((0.333, 0.381, 1572), abs=1e-3)
+
+
+def test_equal_clusters_give_the_t_interval_over_their_means(rng):
+    values = rng.normal(size=(3, 8))
+    expected = reference.ttest_1samp(values.mean(axis=1), 0)
+    found = stats.paired_difference(values.ravel(), np.zeros(24), np.repeat(["a", "b", "c"], 8))
+    assert (found.low, found.high) == pytest.approx(tuple(expected.confidence_interval()))
+    assert found.p_value == pytest.approx(expected.pvalue)
+
+
+def test_one_cluster_gives_no_interval_and_nothing_gives_no_value():
+    alone = stats.proportion([1, 0, 1], ["j"] * 3)
+    assert alone.value == pytest.approx(2 / 3) and math.isnan(alone.low)
+    assert math.isnan(stats.proportion([]).value)
+
+
+def test_missing_values_are_left_out():
+    found = stats.proportion(pd.array([True, None, False, True], dtype="boolean"))
+    assert (found.value, found.n) == (pytest.approx(2 / 3), 3)
+
+
+def test_columns_of_different_lengths_are_refused():
+    with pytest.raises(TwoTruthsError, match="different lengths"):
+        stats.mean([1, 2, 3], ["a", "b"])
+
+
+def test_cohens_d_by_hand():
+    # Means 4 and 2, and each group's variance is 1.
+    assert stats.cohens_d([3, 4, 5, 1, 2, 3], [1, 1, 1, 0, 0, 0]).value == pytest.approx(2)
+
+
+def test_auc_matches_scikit_learn_with_ties(rng):
+    lie = rng.random(200) < 0.3
+    first, second = (np.round(rng.normal(lie * gap)) for gap in (1, 0.2))
+    areas = [roc_auc_score(lie, scores) for scores in (first, second)]
+    assert stats.auc(first, lie).value == pytest.approx(areas[0])
+    assert stats.auc_difference(first, second, lie).value == pytest.approx(areas[0] - areas[1])
+
+
+def test_holm_by_hand_and_false_discovery_against_scipy():
+    p_values = [0.04, math.nan, 0.01, 0.03, 0.5]
+    assert holm(p_values) == pytest.approx([0.09, math.nan, 0.04, 0.09, 0.5], nan_ok=True)
+    expected = reference.false_discovery_control([0.04, 0.01, 0.03, 0.5])
+    assert np.delete(false_discovery(p_values), 1) == pytest.approx(expected)
+
+
+def test_a_slope_within_groups_is_least_squares_with_a_dummy_for_each(rng):
+    group = rng.integers(4, size=80)
+    x = rng.normal(group)
+    y = rng.normal(0.5 * x - 2 * group)
+    expected = np.linalg.lstsq(np.c_[x, np.eye(4)[group]], y, rcond=None)[0][0]
+    found = slope(within(y, group), within(x, group), np.arange(80))
+    assert found.value == pytest.approx(expected)
+
+
+def test_a_rare_word_missing_from_a_few_lies_is_no_finding():
+    # A word in 3% of stories is absent from 20 of them more often than not.
+    lie, word = np.r_[np.ones(20), np.zeros(2000)], np.r_[np.zeros(1960), np.ones(60)]
+    assert slope(word - word.mean(), lie - lie.mean(), np.arange(2020)).p_value > 0.3
+
+
+def test_rv_is_the_textbook_trace_formula(rng):
+    def components(rows):
+        left, values, _ = np.linalg.svd(rng.random((rows, 6)), full_matrices=False)
+        return left * values
+
+    a, b = components(30), components(8)
+    sa, sb = a.T @ a, b.T @ b
+    expected = np.trace(sa @ sb) / np.sqrt(np.trace(sa @ sa) * np.trace(sb @ sb))
+    assert rv_coefficient(a, b, np.arange(30), np.arange(8)).value == pytest.approx(expected)
+
+
+def test_the_cosines_interval_covers(rng):
+    means, units = np.array([[4, 1, 2], [1, 3, 2]]), np.arange(60)
+    found = [
+        cosine_of_means(*(rng.poisson(mean, (60, 3)) for mean in means), units, units)
+        for _ in range(300)
+    ]
+    assert (
+        0.92 <= np.mean([each.low <= 11 / (21 * 14) ** 0.5 <= each.high for each in found]) < 0.99
+    )
