@@ -17,7 +17,8 @@ class Calibration:
     intercept: float = 0.0
 
     def log_odds(self, scores: ArrayLike) -> Floats:
-        return self.slope * np.asarray(scores, float) + self.intercept
+        result: Floats = self.slope * np.asarray(scores, float) + self.intercept
+        return result
 
     def probabilities(self, scores: ArrayLike) -> Floats:
         result: Floats = special.expit(self.log_odds(scores))

@@ -8,7 +8,6 @@ from itertools import groupby
 from typing import Any
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from twotruths.benchmark.cautions import LEAKY
 from twotruths.benchmark.metrics import CHANCE_3AFC
@@ -26,7 +25,10 @@ from twotruths.stats import Estimate, Tested
 _TASKS = {
     "binary": ("Truth or lie", "Each story is judged alone."),
     "balanced": ("Balanced", "Each story is judged alone, among equally many truths and lies."),
-    "3afc": ("Pick the lie", "The story of a triplet with the highest score is called the lie."),
+    "3afc": (
+        "Pick the lie (3-AFC)",
+        "The story of a triplet with the highest score is called the lie.",
+    ),
     "pairs": ("Pairs", "A story is judged beside a true one from its own triplet."),
     "pairs-shuffled": ("Shuffled pairs", "A story is judged beside a truth from another triplet."),
     "transfer": ("Transfer", "Trained here, and tested on the other corpus's balanced test set."),
@@ -144,11 +146,11 @@ def _task_section(results: list[Result]) -> Section:
         height=1.15 + 0.32 * len(results),
     )
     parts: list[Block] = [Paragraph(f"{meaning} {SPLIT_MEANINGS[split]}"), chart, table]
-    return Section(task, f"{title} ({task})", [*parts, *_differences(results, marks)])
+    return Section(task, title, [*parts, *_differences(results, marks)])
 
 
 def _draw_forest(results: list[Result], marks: str, figure: Figure) -> None:
-    left, right = figure.subplots(1, 2, width_ratios=[3, 2])
+    left, right = figure.subplots(1, 2, width_ratios=[3, 2], gridspec_kw={"wspace": 0.08})
     baseline = next(r.metrics["accuracy"].value for r in results if r.detector == BASELINE)
     inks = {PEOPLE: style.TRUTH, BASELINE: style.MUTED}
     colors = [inks.get(result.detector, style.ACCENT) for result in results]
@@ -159,7 +161,7 @@ def _draw_forest(results: list[Result], marks: str, figure: Figure) -> None:
         reference=CHANCE_3AFC if results[0].task == "3afc" else baseline,
         colors=colors,
     )
-    left.xaxis.set_major_formatter(PercentFormatter(1, decimals=None))
+    left.xaxis.set_major_formatter(lambda value, _: f"{100 * value:g}%")
     left.set_xlabel("Accuracy")
     areas = [result.metrics.get("auc", _NO_ESTIMATE) for result in results]
     style.forest(right, [""] * len(results), areas, reference=0.5, colors=colors)

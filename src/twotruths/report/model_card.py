@@ -18,7 +18,7 @@ from twotruths.corpus.model import CorpusInfo
 from twotruths.detectors.registry import DetectorSource, name_of
 from twotruths.detectors.saved import check_model_folder, save_detector
 from twotruths.report.benchmark_page import METRICS, SPLIT_MEANINGS
-from twotruths.report.blocks import MISSING, interval, number, percent
+from twotruths.report.blocks import MISSING, Show, interval, number, percent
 from twotruths.stats import Estimate
 
 _BANDS = np.linspace(0, 1, 6)
@@ -51,9 +51,9 @@ How often the held-out stories were lies, by the probability that they were give
 
 - It learnt what set lies apart in one corpus: its prompts, its writers and its language. On other
   kinds of text, expect chance.
-- Its probabilities assume that {share} of stories are lies. Where lies are rarer, they are too high.
+- Its probabilities assume that {share} of stories are lies. Where lies are rarer, they run high.
 - Its errors were not compared across age, gender, dialect or first language, and may fall unevenly.
-- Its files can hold words and phrases from the stories. Share it only where the corpus may be shared.
+- Its files can hold phrases from the stories. Share it only where the corpus may be shared.
 """
 
 
@@ -89,8 +89,8 @@ def _table(header: list[str], rows: list[list[object]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def _shown(estimate: Estimate | None, show: Any) -> str:
-    if estimate is None:
+def _shown(estimate: Estimate | None, show: Show | None) -> str:
+    if estimate is None or show is None:
         return MISSING
     ends = interval(estimate, show)
     return show(estimate.value) + (f" ({ends})" if ends else "")

@@ -79,3 +79,14 @@ def within_budget(
         run.append(index)
     if run:
         yield run
+
+
+def even_parts(
+    stories: Sequence[Tokens], indices: Sequence[int], max_tokens: int
+) -> list[list[int]]:
+    """Cut as many runs as `within_budget`, but even in tokens: a tiny run multiplies slowly."""
+    runs = list(within_budget(stories, indices, max_tokens))
+    order = np.concatenate(runs)
+    lengths = np.array([len(stories[index].ids) for index in order])
+    parts = (lengths.cumsum() - lengths / 2) * len(runs) // lengths.sum()
+    return [order[parts == part].tolist() for part in np.unique(parts)]

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from twotruths.detectors.calibration import Calibration
-from twotruths.detectors.fitting import fit_calibrated
+from twotruths.detectors.fitting import checked_scores, fit_calibrated
 from twotruths.detectors.neural.transformer import TransformerDetector
 from twotruths.detectors.protocol import Settings, Supervision, UnlabelledStory
 from twotruths.detectors.tfidf import TfidfDetector
@@ -22,7 +22,10 @@ class BestDetector:
     compare_with = "tfidf"
 
     def __init__(self, settings: Settings | None = None) -> None:
-        self._halves = (TfidfDetector(), TransformerDetector(settings))
+        self._halves: list[TfidfDetector | TransformerDetector] = [
+            TfidfDetector(),
+            TransformerDetector(settings),
+        ]
 
     def fit(self, stories: Sequence[UnlabelledStory], is_lie: Sequence[bool]) -> Self:
         return self.fit_supervised(stories, is_lie, Supervision())
@@ -35,7 +38,7 @@ class BestDetector:
 
     def lie_scores(self, stories: Sequence[UnlabelledStory]) -> list[float]:
         votes = [
-            scale.log_odds(half.lie_scores(stories))
+            scale.log_odds(checked_scores(half, stories))
             for half, scale in zip(self._halves, self._scales, strict=True)
         ]
         scores: list[float] = np.mean(votes, axis=0).tolist()

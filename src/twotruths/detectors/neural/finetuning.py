@@ -13,7 +13,13 @@ from sklearn.metrics import roc_auc_score
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from twotruths.detectors.neural.batches import Tokens, pack, training_batches, within_budget
+from twotruths.detectors.neural.batches import (
+    Tokens,
+    even_parts,
+    pack,
+    training_batches,
+    within_budget,
+)
 from twotruths.detectors.neural.hardware import Hardware
 from twotruths.detectors.neural.networks import Network
 from twotruths.detectors.protocol import Supervision
@@ -21,7 +27,7 @@ from twotruths.detectors.storage import PROGRESS_FILE, replacing
 
 CHECKPOINT_EVERY_S = 300.0
 # A batch with more tokens goes through in parts, which bounds memory and changes no gradient.
-_MAX_TOKENS = {"cpu": 2048, "cuda": 8192}
+_MAX_TOKENS = {"cpu": 1280, "cuda": 8192}
 _PATIENCE_EPOCHS = 3
 
 
@@ -129,9 +135,10 @@ class FineTuning:
         for group, rate in zip(self.optimiser.param_groups, self.rates, strict=True):
             group["lr"] = rate if self.recipe.plain else rate * share
         self.network.train()
-        self.optimiser.zero_grad()
+        # Gradients made afresh at each step would be strewn over the heap, and fragment it.
+        self.optimiser.zero_grad(set_to_none=False)
         total = 0.0
-        for part in within_budget(stories, batch, _MAX_TOKENS[self.hardware.device]):
+        for part in even_parts(stories, batch, _MAX_TOKENS[self.hardware.device]):
             with self.hardware.autocast():
                 scores = self.network(pack([stories[i] for i in part], self.hardware.device))
             loss = binary_cross_entropy_with_logits(scores, labels[part], reduction="sum")

@@ -8,7 +8,7 @@ import torch
 
 from twotruths.detectors.protocol import DetectorError
 
-_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
+_M_MXFAST, _M_TRIM_THRESHOLD, _M_MMAP_MAX = 1, -1, -4
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,4 +49,5 @@ def keep_freed_memory() -> None:
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_MAX, 0)
+        libc.mallopt(_M_MXFAST, 0)  # Or the scraps left by alignment keep large blocks apart.
         libc.mallopt(_M_TRIM_THRESHOLD, 2**30)

@@ -1,5 +1,6 @@
 """Detectors that fine-tune a pretrained encoder."""
 
+import logging
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from typing import ClassVar, Self
 import torch
 from safetensors.torch import load_model, save_model
 from transformers import AutoConfig, AutoTokenizer
-from transformers.utils import logging
+from transformers.utils import logging as library
 
 from twotruths.detectors.neural.batches import Tokens
 from twotruths.detectors.neural.finetuning import PAPER_RECIPE, FineTuning, Recipe, logits
@@ -27,15 +28,15 @@ _MAX_CHARACTERS = 20_000
 @contextmanager
 def _quietly() -> Iterator[None]:
     """Hide the library's bars, and its report of the pretraining heads that go unused."""
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity(logging.ERROR)
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    verbosity, bars = library.get_verbosity(), library.is_progress_bar_enabled()
+    library.set_verbosity(logging.ERROR)
+    library.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         yield
     finally:
-        logging.set_verbosity(verbosity)
+        library.set_verbosity(verbosity)
         if bars:
-            logging.enable_progress_bar()  # type: ignore[no-untyped-call]
+            library.enable_progress_bar()  # type: ignore[no-untyped-call]
 
 
 def _opening(story: UnlabelledStory) -> str:

@@ -1,0 +1,256 @@
+"""Train one BERT on the same stories three ways, and predict two ways; print the ratios as JSON.
+
+    python benchmarks/training.py [CORPUS] [--stories N] [--epochs N]
+
+Each way has a process of its own, so that none inherits another's allocator or kernels. Times
+are CPU seconds on a processor, and wall seconds on a GPU. Loading a model is not timed.
+"""
+
+import argparse
+import json
+import logging
+import multiprocessing
+import os
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+import transformers
+from sklearn.metrics import roc_auc_score
+
+from twotruths.benchmark.options import Options
+from twotruths.benchmark.tasks import labelled_stories, make_task
+from twotruths.corpus.importing import import_corpus
+from twotruths.detectors.calibration import Calibration
+from twotruths.detectors.neural.finetuning import PAPER_RECIPE, FineTuning, Recipe
+from twotruths.detectors.neural.hardware import choose_hardware
+from twotruths.detectors.neural.networks import PaperNetwork, RecurrentHead
+from twotruths.detectors.neural.transformer import PaperBertDetector
+from twotruths.detectors.predicting import predict_table
+from twotruths.detectors.protocol import Settings, Supervision, UnlabelledStory
+from twotruths.detectors.saved import Manifest, TrainedDetector
+from twotruths.words import count_words
+
+DATA = Path(os.environ.get("TWOTRUTHS_DATA", Path(__file__).parents[2] / "shared" / "data"))
+PAPER_WORDS_MEAN, PAPER_WORDS_SD = 30.5, 18.3
+Figures = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Setup:
+    train: pd.DataFrame
+    validation: pd.DataFrame
+    every_text: list[str]
+    flags: argparse.Namespace
+    folder: Path
+
+
+def now() -> float:
+    if torch.cuda.is_available():
+        torch.cuda.synchronize()
+        return time.perf_counter()
+    return time.process_time()
+
+
+def quality(setup: Setup, probabilities: Any) -> Figures:
+    is_lie = setup.validation["is_lie"].to_numpy()
+    accuracy = np.mean((np.asarray(probabilities) > 0.5) == is_lie)
+    return {"accuracy": float(accuracy), "auc": float(roc_auc_score(is_lie, probabilities))}
+
+
+def matrix_peak(setup: Setup) -> Figures:
+    hardware, best = choose_hardware(), 0.0
+    for size in (8192,) if hardware.device == "cuda" else (768, 1536):
+        matrix = torch.randn(size, size, dtype=hardware.dtype, device=hardware.device)
+        product = torch.empty_like(matrix)
+        for _ in range(12):
+            started = now()
+            torch.mm(matrix, matrix.T, out=product)
+            best = max(best, 2 * size**3 / (now() - started))
+    return {"gflops": best / 1e9}
+
+
+def paper_recipe(setup: Setup) -> Figures:
+    """Every batch has one shape and so one cost, and a few of them give the rate."""
+    recipe, device = PAPER_RECIPE, choose_hardware().device
+    tokenizer = transformers.AutoTokenizer.from_pretrained(setup.flags.encoder)
+    bert = transformers.AutoModel.from_pretrained(setup.flags.encoder).to(device).train()
+    head = RecurrentHead(bert.config.hidden_size).to(device)
+    weights = [*bert.parameters(), *head.parameters()]
+    optimiser = torch.optim.Adam(weights, recipe.learning_rate, weight_decay=recipe.weight_decay)
+    lengths = map(len, tokenizer(setup.every_text)["input_ids"])
+    width = min(max(lengths), recipe.max_tokens)
+    seconds = []
+    for step in range(setup.flags.paper_batches + 1):
+        rows = setup.train.sample(recipe.batch_size, random_state=step)
+        padding = {"padding": "max_length", "max_length": width, "truncation": True}
+        inputs = tokenizer(rows["text"].tolist(), return_tensors="pt", **padding).to(device)
+        labels = torch.tensor(rows["is_lie"].tolist(), device=device).long()
+        started = now()
+        optimiser.zero_grad()
+        loss = torch.nn.functional.cross_entropy(head(bert(**inputs).pooler_output), labels)
+        torch.autograd.backward(loss)
+        optimiser.step()
+        seconds.append(now() - started)
+    # The first step allocates the optimiser's state, which a long run would not notice.
+    return {"stories_per_s": recipe.batch_size / float(np.mean(seconds[1:])), "width": width}
+
+
+def trainer(setup: Setup) -> Figures:
+    recipe, hardware = Recipe(), choose_hardware()
+    tokenizer = transformers.AutoTokenizer.from_pretrained(setup.flags.encoder)
+    transformers.set_seed(0)
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(setup.flags.encoder)
+    rows: Any = [
+        {**tokenizer(text, truncation=True, max_length=recipe.max_tokens), "label": int(is_lie)}
+        for text, is_lie in zip(setup.train["text"], setup.train["is_lie"], strict=True)
+    ]
+    arguments = transformers.TrainingArguments(
+        str(setup.folder),
+        per_device_train_batch_size=recipe.batch_size,
+        num_train_epochs=setup.flags.epochs,
+        learning_rate=recipe.learning_rate,
+        weight_decay=recipe.weight_decay,
+        warmup_steps=0.1,
+        optim="adamw_torch_fused",
+        bf16=hardware.dtype == torch.bfloat16,
+        fp16=hardware.dtype == torch.float16,
+        use_cpu=hardware.device == "cpu",
+        train_sampling_strategy="group_by_length",
+        save_strategy="no",
+        logging_strategy="no",
+        disable_tqdm=True,
+    )
+    stock = transformers.Trainer(model, arguments, train_dataset=rows, processing_class=tokenizer)
+    stock.remove_callback(transformers.PrinterCallback)
+    started = now()
+    stock.train()
+    seconds = now() - started
+    stock.save_model(str(setup.folder / "trained"))
+    return {"stories_per_s": len(rows) * setup.flags.epochs / seconds}
+
+
+def ours(setup: Setup) -> Figures:
+    torch.manual_seed(0)
+    detector = PaperBertDetector(Settings(epochs=setup.flags.epochs, encoder=setup.flags.encoder))
+    detector.load_pretrained()
+    tokens = detector.tokenise([UnlabelledStory(text) for text in setup.train["text"]])
+    started = now()
+    fit = FineTuning(detector.network, detector.recipe, detector.hardware, Supervision(), seed=0)
+    fit.run(tokens, setup.train["is_lie"].tolist(), [])
+    seconds = (now() - started) / setup.flags.epochs
+    # Only the linear layers' work on real tokens counts; the last layer makes keys and values.
+    config = detector.network.config
+    layer = 4 * config.hidden_size**2 + 2 * config.hidden_size * config.intermediate_size
+    weights = (config.num_hidden_layers - 1) * layer + 2 * config.hidden_size**2
+    flops = 6 * weights * sum(len(story.ids) for story in tokens)
+    scores = detector.lie_scores([UnlabelledStory(text) for text in setup.validation["text"]])
+    found = quality(setup, Calibration().probabilities(scores))
+    return {"stories_per_s": len(tokens) / seconds, "gflops": flops / seconds / 1e9, **found}
+
+
+def pipeline(setup: Setup) -> Figures:
+    classify = transformers.pipeline("text-classification", str(setup.folder / "trained"))
+    started = now()
+    answers = classify(setup.validation["text"].tolist(), truncation=True)
+    seconds = now() - started
+    lies = [a["score"] if a["label"] == "LABEL_1" else 1 - a["score"] for a in answers]
+    return {"stories_per_s": len(answers) / seconds, **quality(setup, lies)}
+
+
+class StockNetwork(PaperNetwork):
+    loader = transformers.AutoModelForSequenceClassification
+
+    def make_head(self, pretrained: Any) -> torch.nn.Module:
+        head: torch.nn.Module = pretrained.classifier
+        return head
+
+
+class StockDetector(PaperBertDetector):
+    network_type = StockNetwork
+
+
+def predict(setup: Setup) -> Figures:
+    """The pipeline's own weights, through `predict`, from a CSV file to a CSV file."""
+    settings = Settings(encoder=str(setup.folder / "trained"))
+    detector = StockDetector(settings)
+    detector.load_pretrained()
+    manifest = Manifest(detector="stock", settings=settings, calibration=Calibration())
+    src, out = setup.folder / "stories.csv", setup.folder / "scored.csv"
+    setup.validation[["text"]].to_csv(src, index=False)
+    started = now()
+    count = predict_table(TrainedDetector(detector, manifest), src, out)
+    seconds = now() - started
+    return {"stories_per_s": count / seconds, **quality(setup, pd.read_csv(out)["lie_probability"])}
+
+
+def measured(way: Callable[[Setup], Figures], setup: Setup) -> Figures:
+    torch.set_num_threads(setup.flags.threads)
+    transformers.logging.set_verbosity(logging.ERROR)
+    figures = way(setup)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return figures | {"peak_rss_gb": peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)}
+
+
+def prepare(flags: argparse.Namespace, folder: Path) -> Setup:
+    stories = labelled_stories(import_corpus(flags.corpus, folder / "corpus"))
+    if not flags.whole:
+        scale = PAPER_WORDS_SD**2 / PAPER_WORDS_MEAN
+        drawn = np.random.default_rng(0).gamma(PAPER_WORDS_MEAN / scale, scale, len(stories))
+        cuts = zip(stories["text"], np.maximum(drawn.round(), 1).astype(int), strict=True)
+        stories["text"] = [" ".join(text.split()[:words]) for text, words in cuts]
+    (fold,) = make_task("binary", stories, Options(folds=1)).folds
+    train = fold.train.sample(frac=1, random_state=0)[: flags.stories]
+    validation = fold.validation.sample(frac=1, random_state=0)[: flags.stories]
+    return Setup(train, validation, stories["text"].tolist(), flags, folder)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("corpus", nargs="?", default=DATA / "deri" / "statements_final.csv", help="Deri's, if none")
+    add("--stories", type=int, default=1024, help="how many to train on")
+    add("--epochs", type=int, default=1)
+    add("--paper-batches", type=int, default=4, help="how many of the paper's batches to time")
+    add("--whole", action="store_true", help="do not cut stories to the paper's lengths")
+    add("--encoder", default=PaperBertDetector.default_encoder)
+    add("--threads", type=int, default=1)
+    os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+    found: dict[str, Figures] = {}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool,
+    ):
+        setup = prepare(parser.parse_args(), Path(folder))
+        for way in (matrix_peak, paper_recipe, trainer, ours, pipeline, predict):
+            figures = pool.submit(measured, way, setup).result()
+            found[way.__name__] = {name: round(value, 4) for name, value in figures.items()}
+            print(f"{way.__name__:12} {found[way.__name__]}", flush=True)
+
+    def ratio(ours: str, peer: str, figure: str = "stories_per_s") -> float:
+        return round(found[ours][figure] / found[peer][figure], 3)
+
+    summary = {
+        "vs_paper_recipe": ratio("ours", "paper_recipe"),
+        "vs_trainer": ratio("ours", "trainer"),
+        "predict_vs_pipeline": ratio("predict", "pipeline"),
+        "share_of_peak": ratio("ours", "matrix_peak", "gflops"),
+        "hardware": str(choose_hardware()),
+        "n_train": len(setup.train),
+        "n_validation": len(setup.validation),
+        "mean_words": round(setup.train["text"].map(count_words).mean(), 1),
+    }
+    print(json.dumps(summary | found))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,122 @@
+from statistics import NormalDist
+
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from tests.benchmark.made_up import Length, changed, game, value
+from twotruths.benchmark.quick import quick_benchmark
+from twotruths.corpus.model import Corpus, CorpusInfo
+from twotruths.detectors.protocol import DetectorError
+from twotruths.report.benchmark_page import run_benchmark
+
+
+def test_every_metric_can_be_worked_out_from_the_predictions():
+    corpus = game(30)
+    noisy = corpus.stories["text"].where(corpus.stories.index % 7 > 1, "dog rain honestly")
+    noisy = noisy.where(corpus.stories.index % 5 > 0, "dog rain")
+    found = run_benchmark(changed(corpus, text=noisy))
+    rows = found.predictions.query("detector == 'tfidf'")
+    hits, alarms = (rows["said_lie"][rows["is_lie"] == lie].mean() for lie in (True, False))
+    expected = {
+        "accuracy": (rows["said_lie"] == rows["is_lie"]).mean(),
+        "auc": roc_auc_score(rows["is_lie"], rows["lie_rank"]),
+        "hit_rate": hits,
+        "false_alarm_rate": alarms,
+        "d_prime": NormalDist().inv_cdf(hits) - NormalDist().inv_cdf(alarms),
+    }
+    expected["accuracy_minus_majority"] = expected["accuracy"] - 2 / 3
+    for metric, number in expected.items():
+        row = value(found, "binary", "tfidf", metric)
+        assert row.value == pytest.approx(number)
+        assert row.low < row.value < row.high
+    assert any("word for word" in note for note in found.notes)
+
+
+def test_the_majority_baseline_has_no_sensitivity_and_wins_no_ties_by_position():
+    found = run_benchmark(game(100), task=["binary", "3afc"], detector="majority")
+    assert value(found, "binary", "majority").value == pytest.approx(2 / 3)
+    assert value(found, "binary", "majority", "d_prime").value == 0
+    assert value(found, "binary", "majority", "auc").value == 0.5
+    assert value(found, "3afc", "majority").value == pytest.approx(1 / 3, abs=0.08)
+
+
+def test_a_users_detector_gets_a_threshold_on_its_own_scale():
+    found = run_benchmark(game(), task=["binary", "3afc", "pairs"], detector=Length)
+    assert [value(found, task, "Length").value for task in ("binary", "3afc", "pairs")] == [1] * 3
+
+
+def test_the_order_in_which_stories_arrive_does_not_betray_the_lie():
+    class EveryThird(Length):
+        def lie_scores(self, stories):
+            return [float(index % 3 == 2) for index in range(len(stories))]
+
+    found = run_benchmark(game(100), detector=EveryThird)
+    assert value(found, "binary", "EveryThird", "auc").value == pytest.approx(0.5, abs=0.06)
+
+
+def test_test_labels_change_no_answer():
+    corpus = game(20)
+    before = run_benchmark(corpus, folds=1).predictions
+    tested = corpus.stories["story_id"].isin(before["story_id"])
+    moved = corpus.stories["is_lie"].mask(tested, corpus.stories["written_position"] == 1)
+    after = run_benchmark(changed(corpus, is_lie=moved), folds=1).predictions
+    assert not before["is_lie"].equals(after["is_lie"])
+    assert before["lie_probability"].equals(after["lie_probability"])
+
+
+def test_more_seeds_do_not_pass_for_more_stories():
+    one, three = (run_benchmark(game(tell=""), seeds=seeds) for seeds in (1, 3))
+    assert len(three.predictions) == 3 * len(one.predictions)
+    first, second = (value(each, "binary", "tfidf", "auc") for each in (one, three))
+    assert (second.n, second.low, second.high) == pytest.approx((90, first.low, first.high))
+
+
+def test_peoples_picks_leave_out_timeouts_and_stand_in_bots():
+    picks = [("p", "s3"), ("p", "s1"), ("q", "s3"), ("q", "s3"), ("q", None), ("bot", "s1")]
+    judgements = pd.DataFrame(
+        {
+            "judge_id": judge,
+            "triplet_id": f"a{n}-r0",
+            "story_id": pick and f"a{n}-r0-{pick}",
+            "said_lie": pick and True,
+        }
+        for n, (judge, pick) in enumerate(picks)
+    )
+    bots = pd.DataFrame({"participant_id": ["bot"], "is_bot": [True]})
+    corpus = Corpus(CorpusInfo(name="played"), game().stories, judgements, bots)
+    found = run_benchmark(corpus, task=["3afc", "binary"], detector="majority")
+    people = value(found, "3afc", "people")
+    assert (people.value, people.n) == (0.75, 4)
+    assert found.table.query("task == 'binary' and detector == 'people'").empty
+
+
+def test_a_topic_split_says_that_it_shares_authors():
+    found = run_benchmark(game(), detector="majority", split="topic")
+    assert any("does not keep authors apart" in note for note in found.notes)
+
+
+@pytest.mark.parametrize(
+    ("scores", "message"),
+    [
+        (lambda stories: [0.0], "one finite number for each"),
+        (lambda stories: [float("nan")] * len(stories), "one finite number for each"),
+        (lambda stories: 1 / 0, "ZeroDivisionError"),
+    ],
+)
+def test_a_faulty_detector_is_named(scores, message):
+    faulty = type("Faulty", (Length,), {"lie_scores": staticmethod(scores)})
+    with pytest.raises(DetectorError, match=f"Faulty.*{message}"):
+        run_benchmark(game(), detector=faulty)
+
+
+@pytest.mark.parametrize("text", ["", "字", None])
+def test_texts_with_no_words_score_as_the_baseline(text):
+    found = run_benchmark(changed(game(), text=text))
+    assert value(found, "binary", "tfidf").value == pytest.approx(2 / 3)
+
+
+def test_the_smallest_game_can_be_benchmarked_but_is_too_small_for_the_report():
+    assert value(run_benchmark(game(2, 1), task="3afc"), "3afc", "tfidf").n == 2
+    assert quick_benchmark(game(2, 1)) is None
+    assert quick_benchmark(changed(game(), is_lie=None)) is None

@@ -1,0 +1,177 @@
+from argparse import Namespace
+
+import numpy as np
+import pytest
+import torch
+import transformers
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks import training
+from tests.benchmark.made_up import TINY_BERT, game, value
+from twotruths.detectors.neural import batches, encoder, finetuning, hardware
+from twotruths.detectors.neural.transformer import PaperBertDetector, PaperNspDetector
+from twotruths.detectors.protocol import (
+    DetectorError,
+    Settings,
+    Supervision,
+    UnlabelledStory,
+)
+from twotruths.detectors.saved import load_detector
+from twotruths.report.benchmark_page import run_benchmark
+from twotruths.report.model_card import train_detector
+
+ROWS = game(6).stories
+STORIES, IS_LIE = [UnlabelledStory(text) for text in ROWS["text"]], ROWS["is_lie"].tolist()
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    """The pretrained weights as a folder, which spares each fit its questions to the hub."""
+    folder, threads = tmp_path_factory.mktemp("tiny"), torch.get_num_threads()
+    transformers.AutoTokenizer.from_pretrained(TINY_BERT).save_pretrained(folder)
+    transformers.AutoModelForNextSentencePrediction.from_pretrained(TINY_BERT).save_pretrained(
+        folder
+    )
+    torch.set_num_threads(1)
+    yield str(folder)
+    torch.set_num_threads(threads)
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "distilbert"])
+@pytest.mark.parametrize("fused", [False, True])
+def test_the_packed_encoder_has_the_librarys_states_and_gradients(kind, fused, monkeypatch):
+    if fused:  # The GPU's attention.
+        monkeypatch.setattr(encoder, "plain_attention", encoder.fused_attention)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 4, "vocab_size": 50}
+    torch.manual_seed(0)
+    config = transformers.AutoConfig.for_model(kind, initializer_range=0.2, **sizes)
+    model = transformers.AutoModel.from_config(config).eval()
+    stories = [batches.Tokens(list(range(2, 2 + n)), [0] * n) for n in (3, 17, 8, 40)]
+
+    def with_gradient(states):
+        (gradient,) = torch.autograd.grad(states[:, 0].sum(), model.get_input_embeddings().weight)
+        return states, gradient
+
+    ours = encoder.first_token_states(model, batches.pack(stories, "cpu"), encoder.Dropout())
+    theirs = torch.cat([model(torch.tensor([s.ids])).last_hidden_state[:, 0] for s in stories])
+    torch.testing.assert_close(with_gradient(ours), with_gradient(theirs), atol=1e-3, rtol=1e-3)
+
+
+def test_pairs_reach_berts_next_sentence_head_with_their_segments(tiny):
+    detector = PaperNspDetector(Settings(encoder=tiny, precision="float32"))
+    detector.load_pretrained()
+    context, query = "I went to the shop.", "I bought some milk there."
+    model = transformers.AutoModelForNextSentencePrediction.from_pretrained(tiny)
+    follows, unrelated = model(**detector.tokenizer(context, query, return_tensors="pt")).logits[0]
+    pair = UnlabelledStory(query, context=UnlabelledStory(context))
+    assert detector.lie_scores([pair]) == pytest.approx([(unrelated - follows).item()], abs=1e-4)
+
+
+def test_dropout_drops_its_share_keeps_the_mean_and_differs_each_time():
+    torch.manual_seed(0)
+    dropout, ones = encoder.Dropout(), torch.ones(400, 500)
+    first, second = dropout(ones, 0.1), dropout(ones, 0.1)
+    assert (first == 0).float().mean().item() == pytest.approx(0.1, abs=0.005)
+    assert first.mean().item() == pytest.approx(1, abs=0.005)
+    assert ((first == 0) & (second == 0)).float().mean().item() == pytest.approx(0.01, abs=0.002)
+
+
+@given(st.lists(st.integers(1, 300), min_size=1, max_size=60), st.integers(1, 20))
+def test_batches_and_their_parts_hold_every_story_once(lengths, size):
+    stories = [batches.Tokens([0] * n, [0] * n) for n in lengths]
+    epoch = batches.training_batches(stories, size, np.random.default_rng(0))
+    parts = [part for batch in epoch for part in batches.even_parts(stories, batch, 600)]
+    assert len(epoch) == -(-len(stories) // size)
+    assert sorted(index for part in parts for index in part) == list(range(len(stories)))
+
+
+def test_a_processor_without_bfloat16_trains_in_float32_and_learns(tiny, monkeypatch):
+    monkeypatch.setattr(hardware, "cpu_has_bfloat16", lambda: False)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    found = run_benchmark(
+        game(40, tell="honestly I swear it is true"),
+        task=["binary", "3afc"],
+        detector="paper-bert",
+        encoder=tiny,
+        folds=1,
+    )
+    assert found.record["fits"][-1]["hardware"] == "cpu, float32"
+    assert value(found, "binary", "paper-bert", "auc").value > 0.95
+    assert value(found, "3afc", "paper-bert").value > 0.9
+
+
+def test_the_papers_recipe_reaches_the_optimiser(tiny):
+    paper = {"encoder": tiny, "recipe": "paper", "precision": "float32"}
+    fit = run_benchmark(game(2), task="pairs", detector="paper-nsp", epochs=1, **paper)
+    recipe = fit.record["fits"][-1]["recipe"]
+    assert (recipe["learning_rate"], recipe["weight_decay"], recipe["batch_size"]) == (
+        5e-6,
+        1e-6,
+        8,
+    )
+    fit = run_benchmark(game(2, 1), task="transfer", test=game(), detector="paper-bert", **paper)
+    assert fit.record["fits"][-1]["epochs_run"] == 10
+    assert PaperBertDetector(Settings(paper_recipe=True)).recipe.epochs == 100
+
+
+def test_a_fit_resumed_mid_epoch_is_the_same_fit(tiny, tmp_path, monkeypatch):
+    def fit(folder):
+        lent = Supervision(STORIES[:9], IS_LIE[:9], folder)
+        detector = PaperBertDetector(Settings(encoder=tiny, epochs=2, precision="float32"))
+        return detector.fit_supervised(STORIES[9:], IS_LIE[9:], lent).lie_scores(STORIES), lent
+
+    def interrupt(self, steps):
+        if self.step == 5:
+            raise KeyboardInterrupt
+
+    whole, _ = fit(None)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(finetuning, "CHECKPOINT_EVERY_S", 0)
+        patch.setattr(finetuning.FineTuning, "_report", interrupt)
+        fit(tmp_path)
+    resumed, lent = fit(tmp_path)
+    assert lent.record["resumed_at_step"] == 4
+    assert resumed == whole
+
+
+def test_training_stops_at_and_keeps_the_best_epoch_on_validation(tiny):
+    # With validation labels turned round, whatever is learnt makes validation worse.
+    turned = [not lie for lie in IS_LIE]
+    lent = Supervision(STORIES, turned)
+    detector = PaperBertDetector(Settings(encoder=tiny, epochs=20, precision="float32"))
+    scores = detector.fit_supervised(STORIES, IS_LIE, lent).lie_scores(STORIES)
+    aucs = lent.record["validation_auc_by_epoch"]
+    assert lent.record["epochs_run"] == lent.record["epoch_kept"] + 3 < 20
+    assert finetuning.roc_auc_score(turned, scores) == max(aucs) > aucs[-1]
+
+
+@pytest.mark.parametrize("name", ["best", "paper-bert"])
+def test_a_saved_transformer_scores_as_it_did_and_takes_any_text(tiny, tmp_path, name):
+    corpus = game()
+    held_out = train_detector(corpus, tmp_path, detector=name, encoder=tiny, epochs=1).predictions
+    held_out = held_out[held_out["detector"] == name].merge(corpus.stories, on="story_id")
+    kinds = {file.suffix for file in tmp_path.rglob("*") if file.is_file()}
+    assert kinds <= {".json", ".safetensors", ".md", ".txt"}
+    model = load_detector(tmp_path)
+    scores = model.detector.lie_scores([UnlabelledStory(text) for text in held_out["text"]])
+    assert scores == pytest.approx(held_out["lie_score"].tolist(), abs=2e-3)
+    odd = model.lie_probabilities(["", "[SEP] [CLS]", "\ud83d", "long " * 100_000])
+    assert all(0 < probability < 1 for probability in odd)
+
+
+def test_bad_requests_for_a_transformer_name_their_remedy(tmp_path):
+    with pytest.raises(DetectorError, match="give --encoder a folder"):
+        PaperBertDetector(Settings(encoder=str(tmp_path))).fit(STORIES, IS_LIE)
+    with pytest.raises(Exception, match="on pairs or pairs-shuffled"):
+        run_benchmark(game(), detector="paper-nsp")
+
+
+def test_the_speed_benchmarks_peers_run_and_predict_agrees_with_the_pipeline(tiny, data, tmp_path):
+    deri = data / "deri" / "statements_final.csv"
+    flags = Namespace(corpus=deri, stories=32, epochs=1, paper_batches=1, whole=False, encoder=tiny)
+    setup = training.prepare(flags, tmp_path)
+    ways = ("paper_recipe", "trainer", "ours", "pipeline", "predict")
+    found = {way: getattr(training, way)(setup) for way in ways}
+    assert all(figures["stories_per_s"] > 0 for figures in found.values())
+    assert found["predict"]["auc"] == pytest.approx(found["pipeline"]["auc"], abs=0.03)
