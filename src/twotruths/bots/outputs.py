@@ -1,0 +1,30 @@
+"""The folder that a rehearsal or a demo leaves."""
+
+from pathlib import Path
+
+from twotruths.bots.material import Material
+from twotruths.errors import TwoTruthsError
+
+_PARTS = ("study", "corpus", "report", "load.json")
+
+
+def check_unused(out: Path) -> None:
+    """Refuse a folder in which anything would be written over."""
+    if out.exists() and not out.is_dir():
+        raise TwoTruthsError(f"{out} is a file. Name a folder for --out.")
+    for part in _PARTS:
+        if (out / part).exists():
+            raise TwoTruthsError(f"{out / part} exists. Name a new folder for --out, or remove it.")
+
+
+def publish(out: Path, material: Material) -> Path:
+    """Export the study in `out` and write its report; return the report's page."""
+    from twotruths.export import export_study
+    from twotruths.report.corpus_report import write_report
+
+    info = export_study(out / "study", out / "corpus").info
+    # Borrowed stories keep their makers' terms.
+    changes = {"notes": [*info.notes, *material.notes], "terms": material.terms or info.terms}
+    amended = info.model_copy(update=changes).model_dump_json(indent=2)
+    (out / "corpus" / "corpus.json").write_text(amended + "\n", encoding="utf-8")
+    return write_report(out / "corpus", out / "report")
