@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.postgres import Postgres
 from twotruths.cli.main import main
 
 settings.register_profile(
@@ -86,10 +87,46 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     names = ("chromium", "chromium-browser", "google-chrome")
-    path = os.environ.get("TWOTRUTHS_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    path = os.environ.get("TWOTRUTHS_CHROMIUM") or next(
+        filter(None, map(shutil.which, names)), None
+    )
     if not path:
         missing("Chromium is not on PATH; install it or set TWOTRUTHS_CHROMIUM")
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A running PostgreSQL that tests share. A test that stops one makes its own."""
+    if not Postgres.is_installed():
+        missing("PostgreSQL's initdb is not on PATH; install PostgreSQL")
+    server = Postgres()
+    yield server
+    server.remove()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request):
+    """What to pass as --database, once for each kind: None, or a new database's URL."""
+    return None if request.param == "sqlite" else request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Start a real server on a new study: `serve(settings, database=None, workers=1)`."""
+    from tests.live import Served
+
+    started = []
+
+    def start(settings=None, folder=None, **options):
+        started.append(Served(folder or tmp_path / f"study{len(started)}", settings, **options))
+        return started[-1]
+
+    yield start
+    for served in started:
+        served.kill()
+        log = served.log.read_text()
+        assert "Traceback" not in log and "Unexpected" not in log, log

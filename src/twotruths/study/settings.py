@@ -237,4 +237,5 @@ class Study(Section):
             for key, value in section.model_dump(mode="json").items()
             if key not in ("methods", "corpus", "authors_study")
         }
-        return {"mode": self.mode, **values}
+        disclosed = self.ethics.disclose_keystrokes
+        return {"mode": self.mode, "ethics.disclose_keystrokes": disclosed, **values}

@@ -1,0 +1,206 @@
+"""What a study keeps. Each record is a row; `*_at` is in milliseconds since 1970, UTC."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Page(StrEnum):
+    CONSENT = "consent"
+    LOBBY = "lobby"
+    INSTRUCTIONS = "instructions"
+    WRITING = "writing"
+    WAITING = "waiting"
+    JUDGING = "judging"
+    AWAY = "away"
+    DEBRIEF = "debrief"
+    RESULTS = "results"
+    SURVEY = "survey"
+    DONE = "done"
+
+
+class Ending(StrEnum):
+    FINISHED = "finished"
+    DECLINED = "declined"
+    TURNED_AWAY = "turned_away"
+    LEFT = "left"
+    REMOVED = "removed"
+    FAILED_CHECKS = "failed_checks"
+
+
+class Role(StrEnum):
+    PLAYER = "player"
+    STAND_IN = "stand_in"  # The researcher, in a leaver's seat.
+    BOT = "bot"  # The server itself, in a leaver's seat.
+
+
+class GameState(StrEnum):
+    OPEN = "open"
+    PLAYING = "playing"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+class Origin(StrEnum):
+    WRITTEN = "written"
+    CORPUS = "corpus"
+    CHECK = "check"
+
+
+class Kind(StrEnum):
+    MAIN = "main"
+    SPARE = "spare"  # Dealt only so that the judge keeps the chance of a point.
+    CHECK = "check"
+
+
+class StudyRecord(Struct):
+    """The one row that describes the study."""
+
+    key: str
+    protocol: str  # JSON of `Study.protocol`.
+    alive_at: int  # When a server last could write.
+    synthetic: bool = False
+    entry_open: bool = True
+    closed_at: int | None = None
+    corpus_info: str | None = None  # JSON: where the items taken from a corpus came from.
+    id: int = 0
+
+
+class Game(Struct):
+    seats: int
+    created_at: int
+    state: str = GameState.OPEN
+    starts_at: int | None = None
+    start_when_full: bool = False
+    planned: bool = False  # Opened by the settings, not from the console.
+    started_at: int | None = None
+    round: int = 1  # The next to be dealt; one past the last while results are awaited.
+    paused_at: int | None = None
+    due_at: int | None = None  # Set while every player is away: when the game is given up.
+    ended_at: int | None = None
+    id: int = 0
+
+
+class Participant(Struct):
+    code: str
+    arrived_at: int
+    opened_at: int  # Of the current page, moved on by any time that did not count.
+    active_at: int
+    role: str = Role.PLAYER
+    source: str = "link"
+    device: str | None = None
+    clock_step_ms: float | None = None
+    consent_version: str | None = None
+    game_id: int | None = None
+    seat: int = 0
+    stands_in_for: int | None = None
+    step: int = 0  # Rises with every page, so that a message can name the page that it means.
+    page: str = Page.CONSENT
+    round: int = 0
+    position: int = 0  # The story being written, or next to write; 4 once all three are in.
+    allowed_ms: int | None = None
+    due_at: int | None = None
+    paused_ms: int | None = None  # Time left, kept in place of `due_at` during a pause.
+    silent_pages: int = 0
+    server_id: int | None = None  # The process that holds their socket, if any does.
+    connection: int = 0
+    stream: int = 0
+    notice: str | None = None
+    ending: str | None = None
+    ended_at: int | None = None
+    excluded: str | None = None
+    withdrawn_at: int | None = None
+    survey: str | None = None  # JSON of the answers.
+    id: int = 0
+
+
+class Identity(Struct):
+    """Whatever says who a participant is. No export reads it."""
+
+    participant_id: int
+    source: str
+    recruiter_id: str | None = None
+    recruiter_study_id: str | None = None
+    submission_id: str | None = None
+    pay_method: str | None = None
+    pay_handle: str | None = None
+    credited_at: int | None = None
+    id: int = 0
+
+
+class Item(Struct):
+    """What one judging page shows: a triplet, or a single story."""
+
+    origin: str
+    author_id: int | None = None
+    game_id: int | None = None
+    round: int | None = None
+    topic: str | None = None
+    playable: bool = True
+    places: int = 0  # How many more judges it is waiting for.
+    settled: bool = False  # Whether its author's point has been decided.
+    source_id: str | None = None
+    source_author: str | None = None
+    id: int = 0
+
+
+class Story(Struct):
+    text: str
+    is_lie: bool
+    item_id: int | None = None
+    author_id: int | None = None
+    game_id: int | None = None
+    round: int | None = None
+    position: int | None = None
+    step: int | None = None
+    closed_at: int | None = None
+    elapsed_ms: int | None = None
+    timed_out: bool | None = None
+    submitted: bool = False  # By its author's page; otherwise the text comes from the log.
+    # The last batch that belongs to the text. Null until the text is frozen.
+    last_stream: int | None = None
+    last_seq: int | None = None
+    source_id: str | None = None
+    source_topic: str | None = None
+    id: int = 0
+
+
+class Judgement(Struct):
+    item_id: int
+    judge_id: int
+    step: int
+    round: int
+    kind: str
+    shown: str  # JSON of the stories' ids, in the order shown.
+    shown_at: int
+    closed_at: int | None = None
+    story_id: int | None = None
+    said_lie: bool | None = None
+    correct: bool | None = None
+    elapsed_ms: int | None = None
+    confidence: int | None = None
+    cue_words: str | None = None  # JSON list.
+    id: int = 0
+
+
+class LedgerEntry(Struct):
+    """Money earned or revoked. Entries are only ever added."""
+
+    participant_id: int
+    kind: str  # show_up, judge, author, forfeit or correction.
+    points: int
+    cents: int
+    entered_at: int
+    round: int | None = None
+    reason: str | None = None
+    id: int = 0
+
+
+class AuditEntry(Struct):
+    acted_at: int
+    actor: str
+    action: str
+    game_id: int | None = None
+    participant_id: int | None = None
+    detail: str | None = None
+    id: int = 0

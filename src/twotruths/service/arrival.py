@@ -1,0 +1,111 @@
+"""Let a visitor in as a new participant, or back in as the one they were."""
+
+import hashlib
+import secrets
+
+from twotruths.rules.messages import Join
+from twotruths.rules.records import Identity, Page, Participant
+from twotruths.rules.recruiters import Referral, proves, read_referral
+from twotruths.rules.refusals import Refusal
+from twotruths.service.context import Context
+from twotruths.store import judging, people, studies
+
+# No 0, 1, I, L, O or U, so that a code can be read aloud.
+_CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
+BUSY_RETRY_MS = 5_000
+
+
+def _hashed(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def holder_of(ctx: Context, token: str | None) -> Participant | None:
+    return people.with_token(ctx.db, _hashed(token)) if token else None
+
+
+def issue_token(ctx: Context, participant_id: int, *, single_use: bool = False) -> str:
+    """Return a new secret that stands for the participant. Only its hash is kept."""
+    token = secrets.token_urlsafe(24)
+    people.add_token(ctx.db, _hashed(token), participant_id, single_use=single_use)
+    return token
+
+
+def new_participant(ctx: Context) -> Participant:
+    """Return an unsaved participant with a personal code that nobody else has."""
+    while True:
+        # It starts with a letter, or a spreadsheet might take it for a number or a date.
+        letters = secrets.choice(_CODE_LETTERS[8:])
+        letters += "".join(secrets.choice(_CODE_LETTERS) for _ in range(7))
+        code = f"{letters[:4]}-{letters[4:]}"
+        if people.with_code(ctx.db, code) is None:
+            return Participant(code, arrived_at=ctx.now, opened_at=ctx.now, active_at=ctx.now)
+
+
+def join(ctx: Context, token: str | None, visit: Join, *, has_room: bool) -> str:
+    """Return the token that this browser is to keep."""
+    referral = read_referral(visit.params)
+    known = people.recruited_as(ctx.db, referral.source, referral.recruiter_id)
+    if token and (holder := holder_of(ctx, token)):
+        is_theirs = known.participant_id == holder.id if known else referral.recruiter_id is None
+        # Erasing an identity must not lock its owner out of their last pages.
+        if is_theirs or (not known and _is_nameless(ctx, holder, referral)):
+            if known or not _has_left_shared_computer(ctx, holder):
+                return token
+        elif holder.consent_version and not _has_left_shared_computer(ctx, holder):
+            raise Refusal("played_before")
+    if known:
+        # Before consent there is nothing to steal, and a lost cookie must not cost the place.
+        if proves(referral, known) or ctx.participant(known.participant_id).page == Page.CONSENT:
+            return issue_token(ctx, known.participant_id)
+        raise Refusal("not_yours")
+    return issue_token(ctx, _admit(ctx, referral, visit, has_room=has_room).id)
+
+
+def _is_nameless(ctx: Context, holder: Participant, referral: Referral) -> bool:
+    identity = people.identity_of(ctx.db, holder.id)
+    return holder.source == referral.source and identity is None
+
+
+def _has_left_shared_computer(ctx: Context, holder: Participant) -> bool:
+    return ctx.study.recruiting.shared_computers and holder.page == Page.DONE
+
+
+def _admit(ctx: Context, referral: Referral, visit: Join, *, has_room: bool) -> Participant:
+    if referral.source not in ctx.study.recruiting.sources:
+        raise Refusal("bad_link")
+    check_entry_is_open(ctx)
+    if not has_room:
+        raise Refusal("busy", retry_ms=BUSY_RETRY_MS)
+    game = studies.next_open_game(ctx.db)
+    if game and game.starts_at is not None:
+        # Someone let in now would reach the limit of their wait before the game.
+        early_ms = game.starts_at - ctx.now - round(ctx.study.lobby.wait_seconds * 900)
+        if early_ms > 0:
+            raise Refusal("too_early", starts_at=game.starts_at, retry_ms=min(early_ms, 60_000))
+    participant = new_participant(ctx)
+    participant.source, participant.device = referral.source, visit.device
+    participant.clock_step_ms = visit.clock_step_ms
+    ctx.db.add(participant)
+    ctx.db.add(Identity(participant.id, *referral))
+    return participant
+
+
+def check_entry_is_open(ctx: Context) -> None:
+    """Refuse a newcomer before they are promised a fee."""
+    if (
+        not studies.the_study(ctx.db).entry_open
+        or people.count_consented(ctx.db) >= ctx.study.recruiting.max_participants
+        or (
+            ctx.study.mode == "crowd"
+            and not (judging.any_place_free(ctx.db) or judging.any_item_held(ctx.db))
+        )
+    ):
+        raise Refusal("closed")
+
+
+def resume(ctx: Context, key: str) -> str:
+    """Trade a single-use key for a token."""
+    participant_id = people.spend_token(ctx.db, _hashed(key))
+    if participant_id is None:
+        raise Refusal("bad_link")
+    return issue_token(ctx, participant_id)

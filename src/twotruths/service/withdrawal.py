@@ -1,0 +1,60 @@
+"""Erase a participant's data and keep the accounts right."""
+
+from twotruths.rules.records import Ending, Kind, Page, Participant
+from twotruths.service.context import Context
+from twotruths.service.earnings import award_point
+from twotruths.service.flow import close_page, go_on
+from twotruths.service.modes import mode_of
+from twotruths.service.pages import end, turn_to
+from twotruths.service.pool import set_excluded
+from twotruths.store import judging, ledger, people, writing
+
+WITHDRAWN = "withdrawn"
+
+
+def withdraw(ctx: Context, participant_id: int, *, actor: str) -> None:
+    """Erase their stories, typing, judgements and survey. The ledger keeps what they earned.
+
+    Their identity goes too: at once if nothing is owed, else when a payout has covered it.
+    """
+    player = ctx.participant(participant_id)
+    if player.withdrawn_at is not None:
+        return
+    if player.ending is None:
+        close_page(ctx, player, timed_out=False)
+        end(ctx, player, Ending.LEFT)
+    set_excluded(ctx, player, WITHDRAWN)
+    player.withdrawn_at = ctx.now
+    player.survey = player.device = player.clock_step_ms = player.notice = None
+    if player.page == Page.SURVEY:
+        turn_to(ctx, player, Page.DONE)
+    ctx.save(player)
+    for item in judging.items_by(ctx.db, player.id):
+        item.playable, item.places, item.settled = False, 0, True
+        ctx.db.save(item)
+    writing.erase_writing(ctx.db, player.id)
+    judging.erase_judging(ctx.db, player.id)
+    _release_judges(ctx, player)
+    erase_identity_if_settled(ctx, player)
+    ctx.erased = True
+    ctx.audit(actor, "withdraw", game_id=player.game_id, participant_id=player.id)
+    mode_of(ctx).move_others(ctx, player)
+
+
+def _release_judges(ctx: Context, author: Participant) -> None:
+    """Whoever was reading the erased stories gets the point that they might have won."""
+    for judgement in judging.open_judgements_of_author(ctx.db, author.id):
+        judge = ctx.participant(judgement.judge_id)
+        judgement.closed_at, judgement.kind = ctx.now, Kind.SPARE
+        ctx.db.save(judgement)
+        award_point(ctx, judge, "forfeit", judgement.round)
+        mode_of(ctx).judged(ctx, judge, judgement)
+        go_on(ctx, judge, showed_life=True)
+
+
+def erase_identity_if_settled(ctx: Context, player: Participant) -> None:
+    """Finish a withdrawal, unless the identity is still needed to pay them."""
+    balance = ledger.balance_of(ctx.db, player.id)
+    if player.withdrawn_at is not None and balance.paid_cents >= balance.earned_cents:
+        people.erase_identity(ctx.db, player.id)
+        ctx.erased = True

@@ -1,0 +1,50 @@
+"""One server process's application."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.applications import Starlette
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from twotruths.rules.refusals import Refusal
+from twotruths.service.context import Service
+from twotruths.store import studies
+from twotruths.web import entrance
+from twotruths.web.guards import with_safe_headers
+from twotruths.web.hub import Hub
+from twotruths.web.socket import player_socket
+
+
+def create_app(service: Service) -> ASGIApp:
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        hub = app.state.hub = Hub(service)
+        hub.writer.start()
+        try:
+            yield
+        finally:
+            await asyncio.to_thread(hub.writer.stop)
+
+    site = Starlette(
+        routes=[*entrance.routes, Mount("/static", StaticFiles(directory=entrance.STATIC))],
+        exception_handlers={Refusal: entrance.refuse},
+        lifespan=lifespan,
+    )
+    with service.database.read() as db:
+        site.state.study_key = studies.the_study(db).key
+    # Named for the study: browsers share cookies between the ports of one host.
+    cookie = site.state.cookie = f"twotruths_{site.state.study_key}"
+    pages = with_safe_headers(site)
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "websocket":
+            await pages(scope, receive, send)
+        elif scope["path"] == "/socket":
+            await player_socket(scope, receive, send, site.state.hub, cookie)
+        else:
+            await send({"type": "websocket.close"})
+
+    return app

@@ -1,0 +1,65 @@
+"""A real server in a process of its own."""
+
+import signal
+import subprocess
+import sys
+import time
+import urllib.request
+
+from tests.postgres import free_port
+from twotruths.export import export_study
+from twotruths.service.opening import open_study
+from twotruths.study.folder import create_study
+
+
+def wait_for(condition, seconds=60):
+    """Return the first true value of `condition()`."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.05)
+    return value
+
+
+class Served:
+    def __init__(self, folder, settings=None, database=None, workers=1, password=None):
+        """Serve a new study; or, given its `password`, the one that `folder` holds."""
+        self.folder, self.port = folder, free_port()
+        self.password = password or create_study(folder, settings)
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = folder / f"server-{self.port}.log"
+        self.flags = ["--port", str(self.port), "--workers", str(workers)]
+        self.flags += ["--database", database] if database else []
+        self.start()
+
+    def start(self):
+        command = [sys.executable, "-m", "twotruths", "serve", self.folder, *self.flags]
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(command, stdout=log, stderr=log)
+        wait_for(self._is_up)
+
+    def _is_up(self):
+        assert self.process.poll() is None, self.log.read_text()
+        try:
+            with urllib.request.urlopen(f"{self.url}/healthz", timeout=5):
+                return True
+        except OSError:
+            return False
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        self.process.wait(30)
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def change(self):
+        """A context in which to call `service.control` and the like, as a command would."""
+        return open_study(self.folder).change()
+
+    def rows(self, sql, *values):
+        with open_study(self.folder).database.read() as db:
+            return db.rows(sql, values)
+
+    def export(self):
+        return export_study(self.folder, self.folder / "corpus")
