@@ -26,7 +26,7 @@ from twotruths.keystrokes.replay import Edit, apply_edit
 
 PAPER_AUTHORS, PAPER_TRIPLETS = 160, 1_572
 PAPER_MEAN_WORDS, PAPER_SD_WORDS = 30.5, 18.3
-DETECTORS = ("keystroke", "keystroke-keys", "keystroke-times", "fusion")
+DETECTORS: Sequence[str] = ("keystroke", "keystroke-keys", "keystroke-times", "fusion")
 EFFECTS = (0.025, 0.05, 0.075, 0.1, 0.2)
 
 
@@ -72,7 +72,7 @@ class Essay:
 
         Edits to the rest of the essay are left out. One across the piece's edge spoils it.
         """
-        start, text, offsets = self.edits[first][1].offset, "", {}
+        start, text, offsets = self.edits[first][1].offset, "", dict[int, int]()
         for number in range(first, len(self.edits)):
             row, (offset, removed, inserted) = self.edits[number]
             if number in self._is_start and len(text.split()) >= words:

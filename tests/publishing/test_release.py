@@ -230,6 +230,7 @@ def test_contact_details_are_listed_beside_the_release_and_never_in_it(cli, tmp_
         ("my insta is ann.b99", ["insta is ann.b99"]),
         ("see https://example.org/ann", ["https://example.org/ann"]),
         ("my id is 5f1a2b3c4d5e6f7a8b9c0d1e", ["5f1a2b3c4d5e6f7a8b9c0d1e"]),
+        ("my code is K7QM-2XBD, a best-ever", ["K7QM-2XBD"]),
         ("From 2010-2014, on 2020-03-15, @ 5 or @7pm, I won $1,000,000 and 2 000 000", []),
         ("Twitter is awful. I was at home. Pi is 3.14", []),
     ],
@@ -252,6 +253,16 @@ def test_contacts(text, expected):
 def test_terms(terms, warned):
     warnings = terms_warnings(CorpusInfo(name="x", terms=terms), read_licence("cc-by-4.0"))
     assert warned in warnings[0] if warned else not warnings
+
+
+def test_a_crowd_study_gives_its_own_protocol_and_does_not_own_its_stories(tmp_path):
+    study = {"mode": "crowd", "rounds": 10, "judgements_per_item": 5, "point_cents": 5}
+    corpus = plain("one story", study=study | {"currency": "GBP"})
+    written = release_corpus(corpus, tmp_path / "out", license="cc0")
+    card = (written.folder / "README.md").read_text("utf-8")
+    assert "| Judgements sought for an item | 5 |\n| Pay for a point | 0.05 GBP |" in card
+    assert "Rounds" not in card
+    assert "may not allow sharing" in written.warnings[0]
 
 
 def test_without_authors_ott_is_split_by_hotel(public_corpus):

@@ -21,7 +21,7 @@ def order_warning(stories: pd.DataFrame) -> str | None:
     complete = bool((lies * truths == 0).all())
     if not complete and (by_page < 0.5 + _LEAST_GAIN or chi2_contingency(counts).pvalue >= _ALPHA):
         return None
-    position = int((lies / (lies + truths)).idxmax())
+    position = int(counts.index[int((lies / (lies + truths)).argmax())])
     page = _PAGES.get(position, f"in position {position}")
     return (
         f"Lying is confounded with the order of writing: {lies[position] / lies.sum():.0%} of the "

@@ -20,7 +20,8 @@ def by_value(column: pa.ChunkedArray, function: Callable[[str], Any], dtype: Any
     """Apply `function` to a text column, once for each distinct value. A null is empty text."""
     encoded = pc.dictionary_encode(column.combine_chunks(), null_encoding="encode")
     answers = np.array([function(text or "") for text in encoded.dictionary.to_pylist()], dtype)
-    return answers[encoded.indices.to_numpy()]
+    by_row: NDArray[Any] = answers[encoded.indices.to_numpy()]
+    return by_row
 
 
 def story_starts(log: pa.Table) -> Ints:

@@ -14,6 +14,7 @@ from twotruths.report import style
 from twotruths.report.blocks import (
     MISSING,
     Block,
+    Cell,
     Chart,
     Column,
     Headline,
@@ -160,12 +161,12 @@ def _table(contrasts: list[Contrast], *, with_page: bool) -> Table:
         Column("p_relative", "p", p_value),
         Column("d_second_truth", "d, second truth", number, on_page=with_page),
     ]
-    rows = [
-        (
+    rows: list[list[Cell]] = [
+        [
             *(each.measure.name, each.measure.label, each.truths, each.lies),
             *(_in_unit(each.measure, median) for median in (each.truths, each.lies)),
             *(each.raw, each.raw_p, each.relative, each.relative_p, each.page),
-        )
+        ]
         for each in contrasts
     ]
     note = (

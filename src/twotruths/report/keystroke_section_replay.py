@@ -30,7 +30,7 @@ def replay_blocks(corpus: Corpus, logged: "pd.Series[str]", named: Sequence[str]
     named = list(dict.fromkeys(named))
     stories = pd.concat([corpus.stories, corpus.excluded] if named else [corpus.stories])
     stories = stories.drop_duplicates("story_id").set_index("story_id", drop=False)
-    sample = [each for each in _sample(stories.loc[logged]) if each not in named]
+    sample = [each for each in _sample(stories[stories.index.isin(logged)]) if each not in named]
     edits = _edits(corpus, [*named, *sample])
     recordings: list[dict[str, Any]] = []
     for story_id in [*named, *sample]:

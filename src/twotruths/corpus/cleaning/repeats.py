@@ -88,4 +88,4 @@ def _signatures(texts: list[str]) -> NDArray[np.uint32]:
         2**63, size=_BANDS * _BAND_ROWS, dtype=np.uint64
     )
     smallest = [np.minimum.reduceat(shingles * (2 * m + 1), starts) for m in multipliers]
-    return (np.column_stack(smallest) >> np.uint64(32)).astype(np.uint32)
+    return np.array(np.column_stack(smallest) >> np.uint64(32), np.uint32)

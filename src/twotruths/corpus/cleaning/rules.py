@@ -102,8 +102,7 @@ def _story_reasons(
     if apply_rules:
         broken = [next((flag for flag in names if flag in _RULES), None) for names in flags]
         reasons = reasons.fillna(pd.Series(broken, dtype="string"))
-    wanted = stories["story_id"].isin(decisions.keep)
-    reasons[wanted] = pd.NA
+    reasons = reasons.mask(stories["story_id"].isin(decisions.keep))
     triplets = stories["triplet_id"]
     stranded = reasons.isna() & triplets.isin(triplets[reasons.notna()].dropna())
     # Keeping a story cannot keep two thirds of a triplet: every triplet analysis needs all three.

@@ -22,6 +22,7 @@ _KINDS = {
         r"(?=[a-z]{0,30}(?:[\d_]|\.\w))[\w.]{3,30}"
     ),
     "recruiter id": r"\b(?=[a-f]{0,23}\d)[0-9a-f]{24}\b",
+    "personal code": r"(?-i:\b[A-HJKMNP-TV-Z][2-9A-HJKMNP-TV-Z]{3}-[2-9A-HJKMNP-TV-Z]{4}\b)",
     "phone number": r"(?<![\w$£€#])(?<!\d[.,])\+?\(?\d(?:[ .()–-]{0,2}\d){6,15}(?!\w)",
 }
 _CONTACT = re.compile("|".join(f"({pattern})" for pattern in _KINDS.values()), re.IGNORECASE)

@@ -10,12 +10,26 @@ from twotruths.corpus.model import Corpus, CorpusInfo
 from twotruths.corpus.release.layout import KeystrokeMode
 from twotruths.corpus.release.terms import Licence
 
-# The protocol. A setting not named here might hold an address or a token.
-_STUDY_KEYS = (
-    *("title", "mode", "rounds", "topics", "writing_seconds", "judging_seconds"),
-    *("min_words", "max_words", "lie_position", "currency", "show_up_cents", "point_cents"),
-    "keystrokes_disclosed",
-)
+# The settings that may be published. One not named here might hold an address or a token.
+_GAME_SETTINGS = {
+    "rounds": "Rounds",
+    "topics": "Topics",
+    "writing_seconds": "Seconds to write a story",
+    "judging_seconds": "Seconds to judge",
+    "min_words": "Fewest words asked for",
+    "max_words": "Most words asked for",
+    "enforce_words": "Word limits enforced",
+    "lie_position": "When the lie was written",
+    "block_paste": "Pasting blocked",
+    "keystrokes_disclosed": "Told beforehand of keystroke logging",
+}
+_CROWD_SETTINGS = {
+    "unit": "Item judged",
+    "judgements_per_item": "Judgements sought for an item",
+    "items_per_judge": "Items for a judge",
+    "judging_seconds": "Seconds to judge",
+}
+_PAY_SETTINGS = {"show_up_cents": "Fee for taking part", "point_cents": "Pay for a point"}
 _MODES = {
     "game": "People played Two Truths and a Lie online, in groups. In each round they wrote two "
     "true stories and a lie on one topic, then tried to pick the lie among another player's three.",
@@ -52,7 +66,8 @@ def public_info(info: CorpusInfo, licence: Licence) -> CorpusInfo:
     source = info.source
     if source and re.match(r"[/~\\]|[A-Za-z]:[/\\]|\.\.?[/\\]", source):
         source = PureWindowsPath(source).name
-    study = info.study and {key: info.study[key] for key in _STUDY_KEYS if key in info.study}
+    keys = ["title", "mode", "currency", *_settings(info.study or {})]
+    study = info.study and {key: info.study[key] for key in keys if info.study.get(key) is not None}
     return CorpusInfo(
         name=info.name,
         synthetic=info.synthetic,
@@ -86,26 +101,24 @@ def collection(info: CorpusInfo) -> str:
     return _MODES.get(str(info.study.get("mode")), "Collected online with twotruths.")
 
 
+def _settings(study: dict[str, Any]) -> dict[str, str]:
+    return (_CROWD_SETTINGS if study.get("mode") == "crowd" else _GAME_SETTINGS) | _PAY_SETTINGS
+
+
 def protocol(study: dict[str, Any]) -> list[tuple[str, str]]:
     """Return the study's settings as rows of a table."""
-    currency = study.get("currency") or ""
-    shown = {
-        "rounds": ("Rounds", str),
-        "topics": ("Topics", lambda topics: "; ".join(map(str, topics))),
-        "writing_seconds": ("Seconds to write a story", "{:g}".format),
-        "judging_seconds": ("Seconds to judge", "{:g}".format),
-        "min_words": ("Fewest words asked for", str),
-        "max_words": ("Most words asked for", str),
-        "lie_position": ("When the lie was written", str),
-        "show_up_cents": ("Fee for taking part", lambda cents: f"{cents / 100:.2f} {currency}"),
-        "point_cents": ("Pay for a point", lambda cents: f"{cents / 100:.2f} {currency}"),
-        "keystrokes_disclosed": ("Told beforehand of keystroke logging", ("no", "yes").__getitem__),
-    }
-    return [
-        (label, show(study[key]))  # type: ignore[operator]
-        for key, (label, show) in shown.items()
-        if study.get(key) is not None
-    ]
+
+    def shown(key: str, value: Any) -> str:
+        if key in _PAY_SETTINGS:
+            return f"{value / 100:.2f} {study.get('currency', '')}"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, list | tuple):
+            return "; ".join(map(str, value))
+        return f"{value:g}" if isinstance(value, float) else str(value)
+
+    settings = _settings(study).items()
+    return [(label, shown(key, study[key])) for key, label in settings if key in study]
 
 
 def privacy(keystrokes: KeystrokeMode, kept_columns: list[str]) -> str:

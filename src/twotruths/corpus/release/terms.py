@@ -41,7 +41,9 @@ def read_licence(text: str | None) -> Licence:
 def terms_warnings(info: CorpusInfo, chosen: Licence) -> list[str]:
     """Return what the researcher must settle before uploading."""
     source = read_licence(info.terms)
-    if info.study is not None and source.id == "unknown":
+    # A crowd study collects judgements, of stories that someone else may own.
+    is_own = info.study is not None and info.study.get("mode") != "crowd"
+    if is_own and source.id == "unknown":
         unstated = "The release states no licence, so nobody may reuse it. Give --license."
         return [unstated] if chosen.id == "unknown" else []
     if source.id == "unknown":
