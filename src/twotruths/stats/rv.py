@@ -14,8 +14,8 @@ def rv_coefficient(a: Floats, b: Floats, clusters_a: Codes, clusters_b: Codes) -
     """Return RV between the uncentred cross-products of two sets of principal components.
 
     Rows need not correspond. Cross-products of principal components are diagonal, so RV is the
-    cosine between two lists of squared singular values. Its interval holds the components fixed,
-    which is right to first order.
+    cosine between two lists of squared singular values. Its interval holds the components fixed.
+    That errs wide, since a refit would make up for part of whatever is left out.
     """
     return cosine_of_means(a**2, b**2, clusters_a, clusters_b)
 

@@ -59,7 +59,8 @@ def _lengths(stories: pd.DataFrame) -> Iterator[Block]:
         )
         yield Paragraph(
             f"Truths averaged {truths} and lies {lies}. Lies less truths: "
-            f"{in_words(found[0].difference)}, or Cohen's d\xa0=\xa0{number(found[0].effect_size.value)}."
+            f"{in_words(found[0].difference)}, "
+            f"or Cohen's d\xa0=\xa0{number(found[0].effect_size.value)}."
         )
     if 0 < (authors := stories["author_id"].nunique()) < stats.FEW_CLUSTERS:
         yield Note(
