@@ -34,7 +34,7 @@ def warnings(task: Task, options: Options) -> Iterator[str]:
             "these figures as accuracy on new people."
         )
     if options.shuffle_labels:
-        yield "The labels were shuffled. This is a control: anything above chance is a leak."
+        yield "The labels were shuffled. This is a control: a result well above chance is a leak."
 
 
 def notes(task: Task) -> Iterator[str]:

@@ -12,8 +12,10 @@ PEOPLE = "people"
 
 def judgements_of(task: str, corpus: Corpus, tested: pd.DataFrame) -> pd.DataFrame:
     """Return the answers given to this task's question, with the judge as the `cluster`."""
-    judged = corpus.judgements.dropna(subset=["story_id", "said_lie"])
-    judged = judged[judged["triplet_id"].notna() == (task == "3afc")]
+    judged = corpus.judgements
+    is_pick = judged["triplet_id"].notna()
+    judged = judged.assign(said_lie=judged["said_lie"].mask(is_pick, True))
+    judged = judged[is_pick == (task == "3afc")].dropna(subset=["story_id", "said_lie"])
     if not corpus.info.synthetic:
         bots = corpus.participants[corpus.participants["is_bot"].fillna(False)]
         judged = judged[~judged["judge_id"].isin(bots["participant_id"])]
