@@ -45,7 +45,7 @@ def _check_is_same_study(out: Path, info: CorpusInfo) -> None:
         there = load_corpus(out).info
         if (there.study or {}).get("key") != (info.study or {})["key"]:
             raise CorpusError(
-                f"{out} holds another corpus, {there.name!r}. Name a new folder, or delete that one."
+                f"{out} holds another corpus, {there.name!r}. Name a new folder."
             )
 
 

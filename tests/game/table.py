@@ -1,0 +1,144 @@
+"""A study played in this process, on a real database, with a clock that the test moves."""
+
+import json
+from functools import partial
+from random import Random
+
+from twotruths.export import export_study
+from twotruths.rules import messages
+from twotruths.rules.records import Participant
+from twotruths.service import arrival, clock, presence
+from twotruths.service.context import Context
+from twotruths.service.moves import make_move
+from twotruths.service.opening import learn_own_authors, prepare_study
+from twotruths.service.views import view_of
+from twotruths.store import ledger, writing
+from twotruths.store.database import writing as transaction
+from twotruths.study.folder import create_study, remember_database
+
+
+class Table:
+    def __init__(self, folder, settings, database=None, seed=0):
+        create_study(folder, settings)
+        if database:
+            remember_database(folder, database)
+        self.folder, self.service = folder, prepare_study(folder)
+        learn_own_authors(self.service)
+        self.service.rng = Random(seed)
+        self.db, self.now = self.service.database.connect(), 1_900_000_000_000
+        self.db.run("SET synchronous_commit = off" if database else "PRAGMA synchronous = OFF")
+
+    def do(self, action, *arguments, **options):
+        self.now += 1
+        with transaction(self.db):
+            return action(Context(self.service, self.db, self.now, 1), *arguments, **options)
+
+    def wait(self, seconds):
+        """Let time pass, closing each page when its deadline does."""
+        until = self.now + round(seconds * 1000)
+        while self.now < until:
+            self.now = min(until, self.now + 5_000)
+            for action, _ in list(
+                clock.due_work(Context(self.service, self.db, self.now), games_too=True)
+            ):
+                self.do(action)
+
+    def join(self, token=None, **params):
+        return self.do(arrival.join, token, messages.Join(params), has_room=True)
+
+    def arrive(self, **params):
+        return Player(self, self.join(**params))
+
+    def seat(self, count):
+        """Return players who have consented and read the instructions."""
+        players = [self.arrive() for _ in range(count)]
+        for player in players:
+            player.consent()
+        for player in players:
+            player.next()
+        return players
+
+    def export(self):
+        return export_study(self.folder, self.folder / "corpus")
+
+
+class Player:
+    def __init__(self, table, token):
+        self.table, self.token, self.seqs = table, token, {}
+        self.connect()
+
+    def connect(self, resume=None):
+        self.seat = self.table.do(presence.connect, self.token, resume)
+        self.id, self.code = self.seat.participant_id, self.seat.code
+        self.table.do(presence.sync, self.seat)
+
+    def disconnect(self):
+        self.table.do(presence.disconnect, self.seat)
+
+    @property
+    def record(self):
+        return self.table.db.get(Participant, self.id)
+
+    @property
+    def page(self):
+        return self.record.page
+
+    @property
+    def view(self):
+        ctx = Context(self.table.service, self.table.db, self.table.now, synced={self.id})
+        return view_of(ctx, self.record)
+
+    @property
+    def points(self):
+        return ledger.balance_of(self.table.db, self.id).points
+
+    @property
+    def cents(self):
+        return ledger.balance_of(self.table.db, self.id).earned_cents
+
+    def move(self, kind, *fields, step=None, **options):
+        step = self.record.step if step is None else step
+        self.table.do(partial(make_move, seat=self.seat, move=kind(0, step, *fields, **options)))
+
+    def consent(self, agree=True):
+        self.move(messages.Consent, agree)
+
+    def next(self):
+        self.move(messages.Next)
+
+    def here(self):
+        self.table.do(make_move, self.seat, messages.Here(0))
+
+    def leave(self, erase=False):
+        self.table.do(make_move, self.seat, messages.Leave(0, erase))
+
+    def type(self, text, offset=0, step=None):
+        key = (self.record.step if step is None else step, self.seat.stream)
+        seq = self.seqs[key] = self.seqs.get(key, -1) + 1
+        events = [[0, "load", "", 0, "", ""]] if seq == 0 else []
+        events.append([seq + 1, "edit", "insertText", offset, "", text])
+        writing.add_batches(
+            self.table.db, [(self.id, *key, seq, self.table.now, json.dumps(events))]
+        )
+        return seq
+
+    def write(self, text=None):
+        if text is None:
+            label = "lie" if self.view.content.lie else "truth"
+            text = f"{label} by {self.id} at step {self.record.step}"
+        self.move(messages.Story, text, self.seat.stream, self.type(text))
+
+    def write_round(self, text=None):
+        for _ in range(3):
+            self.write(text)
+
+    def author_shown(self):
+        return int(self.view.content.stories[0].split()[2])
+
+    def judge(self, right=True, **options):
+        stories = self.view.content.stories
+        is_lie = [t.startswith("lie") or "as the lie" in t or "is a lie" in t for t in stories]
+        if len(stories) == 1:
+            self.move(messages.Judgement, said_lie=is_lie[0] == right, **options)
+        else:
+            self.move(messages.Judgement, is_lie.index(right), **options)

@@ -1,0 +1,107 @@
+"""study.toml and the commands around it."""
+
+import socket
+import tomllib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import BaseModel
+
+from tests.game.table import Table
+from twotruths.study.folder import load_study
+from twotruths.study.password import is_password
+from twotruths.study.settings import Study
+from twotruths.study.template import study_toml
+from twotruths.study.wording import Wording
+
+
+def test_init_writes_the_papers_protocol_and_never_overwrites(cli, tmp_path):
+    code, printed = cli("init", tmp_path)
+    study = load_study(tmp_path)
+    game, pay = study.game, study.pay
+    assert (code, study) == (0, Study())
+    assert (game.rounds, game.topics[0], game.topics[-1]) == (10, "Homework", "Fitness")
+    assert (game.instructions_seconds, game.writing_seconds, game.judging_seconds) == (
+        300,
+        120,
+        120,
+    )
+    assert (game.min_words, game.max_words, pay.show_up_cents, pay.point_cents) == (
+        30,
+        200,
+        700,
+        100,
+    )
+    assert "85 minutes" in Wording(study).consent
+    password = printed.split("only now): ")[1].split()[0]
+    assert is_password(tmp_path, password) and not is_password(tmp_path, password + "x")
+    assert not any(password in file.read_text() for file in tmp_path.iterdir())
+    assert "already holds a study" in cli("init", tmp_path)[1]
+
+
+def test_every_setting_is_explained():
+    for section in (Study(), *(part for _, part in Study() if isinstance(part, BaseModel))):
+        for key, field in type(section).model_fields.items():
+            assert field.description or isinstance(getattr(section, key), BaseModel), key
+
+
+def test_a_text_with_its_comment_signs_removed_is_the_default():
+    written = study_toml(Study())
+    block = written[written.index('# consent = """') :].split("\n\n")[0]
+    bare = "\n".join(line[2:] for line in block.split("\n"))
+    assert tomllib.loads(bare)["consent"] == Study().texts.consent
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="{"), max_size=30))
+def test_any_text_survives_the_file(text):
+    study = Study.model_validate({"texts": {"debrief": "x" + text}})
+    assert Study.model_validate(tomllib.loads(study_toml(study))) == study
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[game]\nwriting_seconds = -1", "game.writing_seconds: must be greater than 0"),
+        ("[game]\nwriting_secs = 60", "did you mean game.writing_seconds?"),
+        ("rounds = 3", "did you mean game.rounds?"),
+        ("[game]\nrounds = 11", "rounds is 11 but topics lists 10"),
+        ("[game]\nrounds = true", "game.rounds"),
+        ("[game]\njudging_seconds = nan", "game.judging_seconds"),
+        ("[pay]\npoint_cents = 0.5", "pay.point_cents"),
+        ("[lobby]\nstart_times = [2030-01-01T10:00:00]", "lobby.start_times.1"),
+        ('[texts]\nconsent = "You get {money}"', "texts.consent: {money} is no placeholder"),
+        ('[recruiting]\nsources = ["prolific"]', "prolific_finished_code is empty"),
+        ('[recruiting]\nfinish_url = "javascript:x"', "recruiting.finish_url"),
+        ('mode = "crowd"', "crowd.corpus is empty"),
+        ('mode = "crowd"\n[crowd]\ncorpus = "nowhere"', "crowd.corpus: "),
+        ("format_version = 2", "newer twotruths"),
+        ("[game\n", "line 1"),
+        ("", "is empty"),
+    ],
+)
+def test_serve_refuses_a_wrong_setting_by_name(cli, tmp_path, text, message):
+    (tmp_path / "study.toml").write_text(text)
+    code, printed = cli("serve", tmp_path, "--port", 0)
+    assert code == 1 and message in printed
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_by_notepad_is_read(tmp_path, encoding):
+    (tmp_path / "study.toml").write_bytes('title = "Café"\r\n'.encode(encoding))
+    assert load_study(tmp_path).title == "Café"
+
+
+def test_the_protocol_is_fixed_once_somebody_has_consented(cli, tmp_path):
+    Table(tmp_path, {}).arrive().consent()
+    file = tmp_path / "study.toml"
+    file.write_text(file.read_text().replace("point_cents = 100", "point_cents = 50"))
+    assert "pay.point_cents was 100 and is now 50" in cli("serve", tmp_path, "--port", 0)[1]
+
+
+def test_a_busy_port_and_an_unserved_study_are_explained(cli, tmp_path):
+    cli("init", tmp_path)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "--port" in cli("serve", tmp_path, "--port", taken.getsockname()[1])[1]
+    assert "holds no study" in cli("export", tmp_path, tmp_path / "out")[1]
+    assert not (tmp_path / "out").exists() and not (tmp_path / "study.db").exists()
