@@ -48,9 +48,12 @@ def is_header(cells: Sequence[str], options: Options) -> bool:
 
 def story_rows(table: Table) -> Iterator[Row]:
     """Yield a table's rows, of which there must be some and not too many."""
-    count = 0
+    count = characters = 0
     for count, row in enumerate(table, start=1):
         limits.check(table.path, count, limits.STORIES, "rows")
+        # A small Parquet file or pickle can repeat one huge text.
+        characters += sum(len(cell) for cell in row.cells if isinstance(cell, str))
+        limits.check(table.path, characters, limits.UNPACKED_BYTES, "characters")
         yield row
     if not count:
         raise CorpusError(f"{table.path} has a header but no rows. Save or export it again.")
@@ -64,9 +67,9 @@ def story_text(row: Row, column: str) -> str:
     return text
 
 
-def unique_id(row: Row, column: str, seen: set[str]) -> str:
-    """Return an id that no earlier row had, and add it to `seen`."""
-    if (value := row.required(column)) in seen:
+def unique_id(row: Row, value: str, seen: set[str]) -> str:
+    """Return the id, if no earlier row had it, and add it to `seen`."""
+    if value in seen:
         raise row.error(f"an earlier row also has the id {value!r}. Delete or renumber one.")
     seen.add(value)
     return value
@@ -143,7 +146,8 @@ def _choose_columns(table: Table, options: Options) -> dict[str, str]:
 def _labels(rows: list[Row], column: str | None, options: Options) -> list[bool | None]:
     if column is None:
         return [None] * len(rows)
-    keys = [label_key(row.text(column)) for row in rows]
+    cells = (row.optional(column) if options.unlabelled else row.text(column) for row in rows)
+    keys = [label_key(cell or "") for cell in cells]
     first_rows: dict[str, Row] = {}
     for key, row in zip(keys, rows, strict=True):
         first_rows.setdefault(key, row)

@@ -7,7 +7,7 @@ from twotruths.corpus.readers.tables.header import NoHeaderError
 from twotruths.corpus.readers.tables.model import Table, column_key, listed
 
 # Keyed by flag. A role's first name wins over the others, which must not compete.
-_USUAL = {
+USUAL_NAMES = {
     "text": "text story statement sentence message review utterance transcript response content",
     "label": "label is_lie class veracity deceptive lie ground_truth grd_truth truth_value",
     "author": "author_id author participant_id participant subject_id speaker writer user_id",
@@ -15,7 +15,7 @@ _USUAL = {
     "triplet": "triplet_id triplet",
     "id": "story_id id stat_id",
 }
-_KEYS = {role: list(map(column_key, names.split())) for role, names in _USUAL.items()}
+_KEYS = {role: list(map(column_key, names.split())) for role, names in USUAL_NAMES.items()}
 
 
 def offers(cells: Sequence[str], role: str, named: str | None) -> bool:

@@ -26,7 +26,7 @@ def read(table: Table, options: Options) -> Corpus:
         # stat_method and stat_type stay behind: only lies have them.
         stories.append(
             {
-                "story_id": unique_id(row, "stat_id", ids),
+                "story_id": unique_id(row, str(row.whole("stat_id")), ids),
                 "author_id": author_id,
                 "topic": str(row.whole("q_num")),
                 "text": story_text(row, "statement"),
@@ -51,7 +51,7 @@ def read(table: Table, options: Options) -> Corpus:
 def _judgements(table: Table, is_lie: dict[object, object]) -> pd.DataFrame:
     judgements = []
     for row in table:
-        if (story_id := row.required("stat_id")) not in is_lie:
+        if (story_id := str(row.whole("stat_id"))) not in is_lie:
             raise row.error(
                 f"there is no story {story_id!r}. Use the whole file of stories, or move "
                 f"{_JUDGEMENTS} away to import the stories alone."

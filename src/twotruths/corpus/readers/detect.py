@@ -42,6 +42,8 @@ def read_source(path: Path, options: Options) -> Corpus:
     corpus = _read_folder(path, options) if path.is_dir() else _read_file(path, options)
     if corpus.stories.empty and corpus.excluded.empty:
         raise CorpusError(f"{path} holds no stories. Check that it is the right one, and complete.")
+    if corpus.excluded.empty and not any(map(str.strip, corpus.stories["text"].dropna())):
+        raise CorpusError(f"Every story in {path} is blank. Save or download it again.")
     return corpus
 
 

@@ -9,6 +9,7 @@ from twotruths.corpus import limits
 from twotruths.corpus.model import Corpus, CorpusError
 from twotruths.corpus.readers import catalog
 from twotruths.corpus.readers.any_table import story_text
+from twotruths.corpus.readers.labels import label_key
 from twotruths.corpus.readers.options import Options
 from twotruths.corpus.readers.splits import split_files, split_of
 from twotruths.corpus.readers.tables import Row, Table, has_columns
@@ -72,7 +73,7 @@ def _read(files: list[Path], options: Options) -> Corpus:
             is_lie = not row.boolean("sender_labels")  # True means truthful.
             stories[story_id] = {
                 "story_id": story_id,
-                "author_id": f"{game_id}-{row.required('speakers').lower()}",
+                "author_id": f"{game_id}-{label_key(row.required('speakers'))}",
                 "game_id": game_id,
                 "text": story_text(row, "messages"),
                 "is_lie": is_lie,
@@ -83,7 +84,7 @@ def _read(files: list[Path], options: Options) -> Corpus:
                 said_lie = not row.boolean("receiver_labels")
                 judgements.append(
                     {
-                        "judge_id": f"{game_id}-{row.required('receivers').lower()}",
+                        "judge_id": f"{game_id}-{label_key(row.required('receivers'))}",
                         "story_id": story_id,
                         "game_id": game_id,
                         "said_lie": said_lie,

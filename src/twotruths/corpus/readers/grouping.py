@@ -1,11 +1,11 @@
 """Check the ids that tie a table's stories together: stories, authors, topics and triplets."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from twotruths.corpus.model import CorpusError
+from twotruths.corpus.readers.labels import label_key
 from twotruths.corpus.readers.tables.model import Table, listed, quoted
 
 Story = dict[str, Any]
@@ -53,6 +53,11 @@ class Grouping:
                 f"{authors.count(None):,} rows in all. Merged cells do this; fill them in."
             )
             self.notes.append(f"{authors.count(None):,} stories have no author.")
+        if unnamed := [name for name in dict.fromkeys(authors) if name and not label_key(name)]:
+            self._tell(
+                f"{self._where(authors.index(unnamed[0]))}: the author {quoted(unnamed[0])} is "
+                "counted as one person. If it means unknown, empty those cells."
+            )
         # Ids may be case-sensitive, so these are not merged.
         for spellings in _alike(authors)[:5]:
             self._tell(
@@ -111,8 +116,8 @@ class Grouping:
 
 
 def _alike(values: Sequence[str | None]) -> list[list[str]]:
-    """Return the spellings that differ only in case, width or a full stop, commonest first."""
+    """Group spellings such as `Home.` and `home`, or `1.0` and `1`, the commonest first."""
     spellings = defaultdict(list)
     for value, _ in Counter(filter(None, values)).most_common():
-        spellings[unicodedata.normalize("NFKC", value).casefold().removesuffix(".")].append(value)
+        spellings[label_key(value) or value].append(value)
     return [group for group in spellings.values() if len(group) > 1]

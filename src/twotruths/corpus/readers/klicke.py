@@ -97,6 +97,11 @@ def _edits(row: Row, key: str, text: str) -> list[tuple[str, Edit]]:
     if activity == "nonproduction":
         return []
     change, cursor = _unescape(row.text("TextChange")), row.whole("Cursorposition")
+    if not change:
+        raise row.error(
+            "'TextChange' is empty, as when a space was trimmed away. Use the log as it was "
+            "downloaded."
+        )
     if activity == "remove/cut":
         kinds = {"Backspace": "deleteContentBackward", "Delete": "deleteContentForward"}
         return [(kinds.get(key, "deleteByCut"), Edit(cursor, change, ""))]
@@ -105,7 +110,8 @@ def _edits(row: Row, key: str, text: str) -> list[tuple[str, Edit]]:
             return []  # Selecting the same letters in another place is logged as a move too.
         return [
             ("deleteByDrag", Edit(int(move[1]), change, "")),
-            ("insertFromDrop", Edit(int(move[2]), "", change)),
+            # Not insertFromDrop, which counts as pasting: these words were the writer's own.
+            ("insertFromMove", Edit(int(move[2]), "", change)),
         ]
     if activity == "replace" and _ARROW in change:
         removed, _, inserted = change.rpartition(_ARROW)

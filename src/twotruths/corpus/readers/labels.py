@@ -49,7 +49,7 @@ def label_meanings(
                 f"--lie is {contrary[0]!r}, which usually marks a truth. Give the value that "
                 "marks a lie, or give --truth too if this is meant."
             )
-        if lies.isdisjoint(found) and not _WORDS.keys() >= set(found):
+        if lies.isdisjoint(found) and not _WORDS.keys() >= {*found, *lies}:
             raise CorpusError(
                 f"{first.table.path}: no row has {listed(lie)} in {column!r}, which holds "
                 f"{listed(found, 8)}. Give --lie the value that marks a lie."

@@ -55,7 +55,7 @@ def _read(tables: list[Table]) -> Corpus:
                 )
             stories.append(
                 {
-                    "story_id": unique_id(row, "id", ids),
+                    "story_id": unique_id(row, row.required("id"), ids),
                     "author_id": row.optional("speaker"),
                     "topic": row.optional("subjects"),
                     "text": story_text(row, "statement"),

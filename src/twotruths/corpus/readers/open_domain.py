@@ -17,6 +17,12 @@ FILE = "7Truth7LiesDataset.csv"
 _ANSWERS = ("gender", "age", "education", "country")
 # Women and men are each numbered from 1, so the letter is part of the author.
 _ID = re.compile(r"(\d+_[fm])_[lt]_\d+")
+_QUOTED = re.compile(r"'(.*)'", re.DOTALL)
+
+
+def _unquote(cell: str) -> str:
+    match = _QUOTED.fullmatch(cell)
+    return re.sub(r"\\(.)", r"\1", match[1]) if match else cell
 
 
 def is_header(cells: Sequence[str]) -> bool:
@@ -25,8 +31,12 @@ def is_header(cells: Sequence[str]) -> bool:
 
 def read(table: Table, _options: Options) -> Corpus:
     stories, people, ids = [], {}, set[str]()
-    for row in story_rows(table):
-        story_id = unique_id(row, "id", ids)
+    rows = list(story_rows(table))
+    # A spreadsheet that saves this file again leaves the original's quoting in the cells.
+    still_quoted = sum(bool(_QUOTED.fullmatch(row.text("text"))) for row in rows) > len(rows) / 2
+    unquote = _unquote if still_quoted else str
+    for row in rows:
+        story_id = unique_id(row, row.required("id"), ids)
         if not (match := _ID.fullmatch(story_id.lower())):
             raise row.error(
                 f"the id is {quoted(story_id)}, not one like 2_f_l_1. Correct it; or, if this is "
@@ -36,13 +46,13 @@ def read(table: Table, _options: Options) -> Corpus:
             {
                 "story_id": story_id,
                 "author_id": match[1],
-                "text": story_text(row, "text"),
+                "text": unquote(story_text(row, "text")),
                 "is_lie": read_label(row, "class"),
             }
         )
         if match[1] not in people:
             people[match[1]] = {"participant_id": match[1]} | {
-                f"survey_{name}": row.optional(name) for name in _ANSWERS
+                f"survey_{name}": unquote(row.optional(name) or "") or None for name in _ANSWERS
             }
     participants = pd.DataFrame(people.values())
     return Corpus(catalog.OPEN_DOMAIN, pd.DataFrame(stories), participants=participants)

@@ -23,6 +23,8 @@ def judgements(
         "id_in_group" if judging.author_is == "id_in_group" else "participant." + judging.author_is
     )
     authors = {_seat(player, own_id, judging): player for player in players}
+    guesses = {player.optional(judging.guess) for player in players}
+    counts_from_one = judging.first_position == 1 and "3" in guesses
     for judge in players:
         if not (named := judge.optional(judging.author)):
             continue
@@ -36,7 +38,10 @@ def judgements(
         if author.triplet_id not in triplets:
             continue  # Nothing was written, so there was nothing to judge.
         page = pages.judging(judge)
-        answer = _answer(judge, triplets[author.triplet_id], mapping.stories, judging)
+        guess = judge.optional(judging.guess)
+        if guess == "0" and (page.get("timed_out") or counts_from_one):
+            guess = None  # What oTree fills in when time runs out.
+        answer = _answer(judge, guess, triplets[author.triplet_id], mapping.stories, judging)
         if answer["story_id"] is None and pages.known_for(judge) and not page:
             continue  # The judge left before the page.
         yield {
@@ -60,11 +65,14 @@ def _seat(player: Player, field: str, judging: Judging) -> tuple[object, ...]:
 
 
 def _answer(
-    judge: Player, stories: Sequence[Mapping[str, Any]], fields: Sequence[str], judging: Judging
+    judge: Player,
+    guess: str | None,
+    stories: Sequence[Mapping[str, Any]],
+    fields: Sequence[str],
+    judging: Judging,
 ) -> dict[str, object]:
     order = _shown_order(judge, fields, judging)
     shown = None if order is None else json.dumps([stories[place]["story_id"] for place in order])
-    guess = judge.optional(judging.guess)
     if guess is None:
         return {"story_id": None, "timed_out": True, "shown_story_ids": shown}
     if guess in fields:
@@ -75,7 +83,7 @@ def _answer(
             raise judge.row.error(
                 f"{judge.column(judging.guess)!r} is {quoted(guess)}, not one of three positions "
                 f"from {judging.first_position}. Check judging.first_position in the mapping. "
-                "If time ran out and oTree filled in 0, empty the cell."
+                "If time ran out and oTree filled in 0, map page_times."
             )
         if order is None:
             raise judge.row.error(

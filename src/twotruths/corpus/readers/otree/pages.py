@@ -10,6 +10,7 @@ from twotruths.corpus.readers.tables import Row, open_with
 from twotruths.corpus.readers.tables.model import listed
 
 _COLUMNS = ("participant_code", "page_index", "page_name", "epoch_time_completed", "round_number")
+_LATEST_S = 10**11
 
 
 class Pages:
@@ -22,11 +23,14 @@ class Pages:
         table = open_with(folder / self._settings.file, *_COLUMNS, encoding=encoding)
         for row in table:
             self._visits[row.required("participant_code")][row.whole("page_index")] = row
+        app = (mapping.app or "").lower()
         for code, visits in self._visits.items():
             started_s = None
             for _, row in sorted(visits.items()):
                 ended_s = row.whole("epoch_time_completed")
-                if not mapping.app or row.optional("app_name") in (mapping.app, None):
+                if ended_s > _LATEST_S:
+                    raise row.error("the time is not in seconds. Use the file as oTree saved it.")
+                if not app or (row.optional("app_name") or app).lower() == app:
                     self._pages[code, row.whole("round_number"), row.required("page_name")] = {
                         "elapsed_ms": None if started_s is None else (ended_s - started_s) * 1000,
                         "timed_out": row.boolean("timeout_happened"),

@@ -17,6 +17,7 @@ from twotruths.corpus.readers.tables.model import IsHeader, Records, Table, is_b
 _SEPARATORS = (",", "\t", ";", "|")
 # A table of one column has no separator, so its commas belong to the text.
 _NO_SEPARATOR = "\x1f"
+_CODE_FENCE = "```"
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 2_000, 1_000_000
 _WELL_QUOTED = re.compile(r' *"(?:[^"]|"")*"')
 
@@ -134,8 +135,8 @@ def _records(
     number = place
     try:
         for number, cells in enumerate(dialect.parse(lines, strict=True), start=place + 1):
-            # In a table of one column, "" is an empty text and a blank line is nothing.
-            if is_blank(cells) and (width > 1 or cells != [""]):
+            # In a table of one column, "" is an empty text and an empty line is nothing.
+            if (is_blank(cells) and (width > 1 or not cells)) or cells == [_CODE_FENCE]:
                 continue
             if len(cells) > width and (len(cells) > longest or not is_blank(cells[width:])):
                 raise CorpusError(

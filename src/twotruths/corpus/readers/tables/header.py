@@ -54,7 +54,7 @@ def likeliest_header(sample: Sample) -> tuple[int, Sequence[str]]:
     """Return the number and cells of the first row that is about as full as most."""
     widths = sorted(filter(None, map(_filled, sample)))
     for number, cells in enumerate(sample, start=1):
-        if widths and _filled(cells) >= widths[len(widths) // 2]:
+        if widths and _filled(cells) >= 0.75 * widths[len(widths) // 2]:
             return number, cells
     return 0, []
 

@@ -8,7 +8,7 @@ from typing import Any
 from twotruths.corpus import limits
 from twotruths.corpus.model import CorpusError
 from twotruths.corpus.readers.tables import encoding as encodings
-from twotruths.corpus.readers.tables.model import Cell, Records, Table, to_cell
+from twotruths.corpus.readers.tables.model import ABSENT, Cell, Records, Table, to_cell
 
 Objects = Iterator[tuple[int, Mapping[Any, Any]]]
 
@@ -93,7 +93,7 @@ def table_of(path: Path, objects: Callable[[], Objects], unit: str) -> Table:
                         "spaces. Rename or remove one."
                     )
                 cells[name.casefold()] = to_cell(value)
-            yield number, [cells.get(key, "") for key in names]
+            yield number, [cells.get(key, ABSENT) for key in names]
 
     return Table(path, list(names.values()), records, unit=unit)
 

@@ -18,6 +18,8 @@ class Unreadable:
     cause_and_remedy: str
 
 
+ABSENT = Unreadable("is missing from this record. Add it, or correct its spelling")
+
 Cell = str | Unreadable
 # Rows with their numbers as a spreadsheet shows them.
 Records = Iterator[tuple[int, Sequence[Cell]]]
@@ -25,9 +27,14 @@ Records = Iterator[tuple[int, Sequence[Cell]]]
 IsHeader = Callable[[Sequence[str]], bool]
 
 _WHOLE = re.compile(r"[+-]?[0-9]{1,18}(?=(?:[.,]0{1,2})?$)")
-_MILLISECONDS = re.compile(r"(?![1-9][0-9]{0,2}\.[0-9]{3}$)[0-9]{1,15}(?:\.[0-9]+)?(?:e\+0[0-9])?")
+_MILLISECONDS = re.compile(r"(?![1-9][0-9]{0,2}\.[0-9]{3}$)[0-9]{1,15}(?:\.[0-9]+)?")
+# R writes 100000 as 1e+05. Past eleven digits this form is Excel's, which has lost some.
+_EXPONENT = re.compile(r"[0-9](?:\.[0-9]+)?[eE]\+?(?:0?[0-9]|10)")
 _BOOLEANS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\0"))
+# Invisible marks go, and the wide letters and digits of an East Asian keyboard become plain.
+_PLAIN = {0xFEFF: None, 0x200B: None, 0: None, 0xA0: 0x20} | {
+    wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)
+}
 
 
 @lru_cache(maxsize=1024)
@@ -43,7 +50,7 @@ def has_columns(cells: Sequence[str], *names: str) -> bool:
 def tidy(cell: str) -> str:
     """Return an id or a keyword without what cannot be seen. Never used on a story."""
     if not cell.isascii() or "\0" in cell:
-        cell = unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).replace("\xa0", " ")
+        cell = unicodedata.normalize("NFC", cell.translate(_PLAIN))
     return cell.strip()
 
 
@@ -167,7 +174,7 @@ class Row:
         place = None if column is None else self.table.place(column)
         if column is None or place is None or place >= len(self.cells):
             return None
-        return tidy(self.text(column)) or None
+        return None if self.cells[place] is ABSENT else tidy(self.text(column)) or None
 
     def required(self, column: str) -> str:
         if value := tidy(self.text(column)):
@@ -176,10 +183,9 @@ class Row:
 
     def whole(self, column: str) -> int:
         value = self.required(column)
-        if match := _WHOLE.match(unicodedata.normalize("NFKC", value)):
+        if match := _WHOLE.match(value):
             return int(match[0])
-        # R writes 100000 as 1e+05.
-        if re.fullmatch(r"[1-9]e\+0[0-9]", value):
+        if _EXPONENT.fullmatch(value) and float(value).is_integer():
             return int(float(value))
         raise self.error(
             f"{column!r} is {quoted(value)}, not a whole number. "
@@ -192,7 +198,7 @@ class Row:
     def milliseconds(self, column: str) -> float:
         value = self.required(column)
         # 1.234 may be seconds or have a thousands mark, and a guess would distort every pause.
-        if _MILLISECONDS.fullmatch(value):
+        if _MILLISECONDS.fullmatch(value) or _EXPONENT.fullmatch(value):
             return float(value)
         raise self.error(
             f"{column!r} is {quoted(value)}, not plainly a number of milliseconds. "
