@@ -24,6 +24,7 @@ from twotruths.report.sections.crowd import crowd_section
 from twotruths.report.sections.cues import cues_section
 from twotruths.report.sections.examples import examples_section
 from twotruths.report.sections.humans import humans_section
+from twotruths.report.sections.sample import sample_section
 from twotruths.report.sections.stories import lengths_section
 
 HOSTILE = "=1+1 </td><script>window.ran = 1</script><img src=x onerror='window.ran = 1'> $x$ 👩‍🔬"
@@ -137,7 +138,7 @@ def test_diplomacys_receivers(public_corpus):
     tasks = judging_tasks(dataclasses.replace(corpus, stories=test, judgements=judged))
     summary = humans_section(tasks).blocks[0].text
     assert "caught 42 of 207 lies and doubted 123 of" in summary
-    assert "d′ is the fairer measure" in summary
+    assert "below always giving the commoner label" in summary and "above chance" not in summary
 
 
 THREE = triplets(1, np.random.default_rng(0))
@@ -219,3 +220,13 @@ def test_a_replay_of_an_unknown_story_is_refused(cli, tmp_path):
     code, printed = cli("report", tmp_path / "corpus", "--out", tmp_path / "out", "--replay", "s9")
     assert code == 1 and "s9" in printed
     assert not (tmp_path / "out").exists()
+
+
+def test_a_crowd_is_not_said_to_have_written():
+    design = {"mode": "crowd", "judgements_per_item": 5, "items_per_judge": 20}
+    info = INFO.model_copy(
+        update={"study": STUDY | design | {"check_every": 8, "checks_may_fail": 1}}
+    )
+    text = sample_section(Corpus(info, THREE)).blocks[0].text
+    assert "judged by 5 of them" in text and "followed every 8 items" in text
+    assert "wrote" not in text and "keystrokes" not in text

@@ -75,7 +75,8 @@ class _Effects:
             if 2 * rng.exponential() * _SPREAD_PRIOR_SD**2 > proposal**2 - self.scale**2:
                 self.scale = proposal
         self.part = (self._mean + effects)[self._codes] * self._weights
-        return residual - self.part
+        remaining: Floats = residual - self.part
+        return remaining
 
     def trade_with(self, judges: "_Effects", rng: np.random.Generator) -> None:
         """Move these story effects and the judges' mean together, changing no suspicion.

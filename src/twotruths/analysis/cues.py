@@ -45,7 +45,7 @@ def cues(judging: Judging) -> list[Cue]:
     unit = unit_codes(stories)
 
     keys = ["trial"] if judging.forced else ["judge_id", "is_lie"]
-    cell = views.groupby(keys, dropna=False).ngroup().to_numpy(dtype=np.intp)
+    cell = views.groupby(keys, dropna=False).ngroup().to_numpy().astype(np.intp)
     label = within(views["is_lie"].fillna(False).to_numpy(dtype=float), cell)
     doubt = without(within(views["doubted"].to_numpy(dtype=float), cell), label)
     lie = stories["is_lie"][labelled].to_numpy(dtype=float)

@@ -72,6 +72,8 @@ def common_enough(values: "pd.Series[float]", smaller_group: int) -> bool:
 def mean_count(values: "pd.Series[float]", units: Codes) -> stats.Estimate:
     """Return the mean of something that cannot be negative, as its interval then cannot."""
     found = stats.mean(values, units)
+    if found.low == found.high:  # Never seen to vary is not known never to vary.
+        return replace(found, low=np.nan, high=np.nan)
     return replace(found, low=0.0) if found.low < 0 else found
 
 

@@ -96,7 +96,7 @@ def _features(judging: Judging) -> Iterator[Block]:
 
 def _findings(effects: dict[str, stats.Tested]) -> str:
     parts = [
-        f"{word} on {'; '.join(names)}"
+        f"{word} on {', '.join(names)}"
         for word, sign in (("higher", 1), ("lower", -1))
         if (
             names := [
@@ -106,7 +106,7 @@ def _findings(effects: dict[str, stats.Tested]) -> str:
             ]
         )
     ]
-    return "score " + ", and ".join(parts) if parts else "differ reliably in no feature"
+    return "score " + "; and ".join(parts) if parts else "differ reliably in no feature"
 
 
 def _draw(found: list[Cue], figure: Figure) -> None:

@@ -73,10 +73,11 @@ def _task(judging: Judging) -> Iterator[Block]:
                 else Column(key, "d′", number)
                 for key in found
             ),
-            Column("chance", "Chance", percent),
+            Column("baseline", "Baseline", percent),
         ],
-        [[judges or None, *found.values(), judging.chance]],
-        note="Brackets hold 95% intervals that treat the judge as the unit, for these stories.",
+        [[judges or None, *found.values(), judging.baseline]],
+        note="Brackets hold 95% intervals that treat the judge as the unit, for these stories. "
+        "The baseline is what can be had without reading.",
     )
     yield from _histogram(judging, scores)
     outcomes = [] if judging.forced else _OUTCOMES
@@ -102,10 +103,14 @@ def _summary(
     judging: Judging, judges: int, scores: pd.DataFrame, found: dict[str, stats.Estimate]
 ) -> Iterator[str]:
     accuracy, total = found["accuracy"], scores.sum()
+    # Where lies are rare, beating a coin takes only believing everything.
+    lopsided = not judging.forced and judging.baseline > 0.55
+    rival = "always giving the commoner label" if lopsided else "chance"
+    bar = judging.baseline if lopsided else judging.chance
     yield (
         f"{counted(judges, 'judge') if judges else 'Judges'} got {int(total['correct']):,} of "
         f"{counted(accuracy.n, 'judgement')} right: {in_words(accuracy, percent)}, "
-        f"{against(accuracy, judging.chance)} chance ({percent(judging.chance)})."
+        f"{against(accuracy, bar)} {rival} ({percent(bar)})."
     )
     if not judging.forced:
         hits, misses, alarms, rejections = (int(total[key]) for key in _OUTCOMES)
@@ -113,11 +118,8 @@ def _summary(
             f"They caught {hits:,} of {counted(hits + misses, 'lie')} and doubted {alarms:,} of "
             f"{counted(alarms + rejections, 'truth')}."
         )
-        if judging.baseline > 0.55:
-            yield (
-                f"Always giving the commoner answer would score {percent(judging.baseline)}, so "
-                "d′ is the fairer measure."
-            )
+        if lopsided:
+            yield f"With uneven labels, d′ is the fairer measure: {in_words(found['d_prime'])}."
     if judging.timed_out:
         yield f"Another {judging.timed_out:,} ran out of time and are left out."
     if len(times := judging.answers["elapsed_ms"].dropna() / 1000):

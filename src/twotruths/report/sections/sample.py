@@ -52,6 +52,16 @@ def _protocol(study: dict[str, Any]) -> Iterator[str]:
     mode = study.get("mode")
     if mode == "crowd":
         yield "Participants arrived alone and judged stories that others had written."
+        if has("judgements_per_item", "items_per_judge"):
+            yield (
+                f"Each item was to be judged by {study['judgements_per_item']} of them, and "
+                f"nobody judged more than {study['items_per_judge']}."
+            )
+        if has("check_every", "checks_may_fail") and study["check_every"]:
+            yield (
+                f"An attention check followed every {counted(study['check_every'], 'item')}; "
+                f"failing more than {study['checks_may_fail']} ended the session."
+            )
     else:
         how = "alone, whenever they arrived" if mode == "solo" else "together, online"
         rounds = f", for {counted(study['rounds'], 'round')}" if has("rounds") else ""
