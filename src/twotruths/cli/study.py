@@ -32,7 +32,8 @@ def init(
     ] = None,
 ) -> None:
     """Write a commented study.toml with the paper's protocol, and make a console password."""
-    from twotruths.study.folder import SETTINGS_FILE, create_study
+    from twotruths.rules.cost import cost_lines
+    from twotruths.study.folder import SETTINGS_FILE, create_study, load_study
 
     if (mode == _Mode.CROWD and not corpus) or (mode == _Mode.GAME and corpus):
         raise TwoTruthsError("--mode crowd needs --corpus, and a game takes none. Change one.")
@@ -44,6 +45,7 @@ def init(
         settings["pay"] = {"show_up_cents": 700, "point_cents": 10}
     password = create_study(folder, settings)
     typer.echo(f"Wrote {folder / SETTINGS_FILE}. Edit it, then run: twotruths serve {folder}")
+    typer.echo("\n".join(cost_lines(load_study(folder))))
     typer.echo(f"Console password (shown only now): {password}")
 
 

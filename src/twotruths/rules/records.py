@@ -125,6 +125,9 @@ class Identity(Struct):
     pay_method: str | None = None
     pay_handle: str | None = None
     credited_at: int | None = None
+    credit_due_at: int | None = None  # When SONA is next asked, after a try that failed.
+    credit_tries: int | None = None
+    credit_error: str | None = None
     id: int = 0
 
 
@@ -193,6 +196,27 @@ class LedgerEntry(Struct):
     entered_at: int
     round: int | None = None
     reason: str | None = None
+    id: int = 0
+
+
+class Payout(Struct):
+    """One file of payments, or one batch that was paid by hand."""
+
+    format: str  # paypal, prolific or hand.
+    currency: str
+    created_at: int
+    delivered_at: int | None = None  # When its file was first written or downloaded.
+    id: int = 0
+
+
+class Payment(Struct):
+    """What a payout covers for one participant. Voiding adds the same row, negated."""
+
+    payout_id: int
+    participant_id: int
+    cents: int
+    fee_cents: int  # The part of `cents` that is the show-up fee.
+    by_approval: bool = False  # Whether Prolific pays that part as the study's reward.
     id: int = 0
 
 

@@ -1,5 +1,6 @@
 """Erase a participant's data and keep the accounts right."""
 
+from twotruths.rules.accounts import awaits_credit
 from twotruths.rules.records import Ending, Kind, Page, Participant
 from twotruths.service.context import Context
 from twotruths.service.earnings import award_point
@@ -7,7 +8,7 @@ from twotruths.service.flow import close_page, go_on
 from twotruths.service.modes import mode_of
 from twotruths.service.pages import end, turn_to
 from twotruths.service.pool import set_excluded
-from twotruths.store import judging, ledger, people, writing
+from twotruths.store import accounts, judging, ledger, people, writing
 
 WITHDRAWN = "withdrawn"
 
@@ -53,8 +54,12 @@ def _release_judges(ctx: Context, author: Participant) -> None:
 
 
 def erase_identity_if_settled(ctx: Context, player: Participant) -> None:
-    """Finish a withdrawal, unless the identity is still needed to pay them."""
+    """Finish a withdrawal, unless the identity is still needed to pay or credit them."""
+    if player.withdrawn_at is None or not (identity := people.identity_of(ctx.db, player.id)):
+        return
     balance = ledger.balance_of(ctx.db, player.id)
-    if player.withdrawn_at is not None and balance.paid_cents >= balance.earned_cents:
+    in_files = all(payout.delivered_at for payout, _ in accounts.payments_to(ctx.db, player.id))
+    is_paid = in_files and balance.paid_cents >= balance.earned_cents
+    if is_paid and not awaits_credit(player, identity):
         people.erase_identity(ctx.db, player.id)
         ctx.erased = True

@@ -25,6 +25,8 @@ TABLES: dict[type[Struct], str] = {
     records.Story: "stories",
     records.Judgement: "judgements",
     records.LedgerEntry: "ledger",
+    records.Payout: "payouts",
+    records.Payment: "payments",
     records.AuditEntry: "audit",
 }
 

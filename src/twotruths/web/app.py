@@ -9,10 +9,13 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from twotruths.rules.recruiters import is_server_side
 from twotruths.rules.refusals import Refusal
 from twotruths.service.context import Service
 from twotruths.store import studies
 from twotruths.web import entrance
+from twotruths.web.console.desk import ConsoleState
+from twotruths.web.console.routes import routes as console_routes
 from twotruths.web.guards import with_safe_headers
 from twotruths.web.hub import Hub
 from twotruths.web.socket import player_socket
@@ -22,14 +25,26 @@ def create_app(service: Service) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         hub = app.state.hub = Hub(service)
+        app.state.console = ConsoleState()
         hub.writer.start()
+        crediting = None
+        if is_server_side(service.study.recruiting):
+            from twotruths.web.sona import grant_credits  # Only it needs an HTTP client.
+
+            crediting = asyncio.create_task(grant_credits(hub))
         try:
             yield
         finally:
+            if crediting:
+                crediting.cancel()
             await asyncio.to_thread(hub.writer.stop)
 
     site = Starlette(
-        routes=[*entrance.routes, Mount("/static", StaticFiles(directory=entrance.STATIC))],
+        routes=[
+            *entrance.routes,
+            *console_routes,
+            Mount("/static", StaticFiles(directory=entrance.STATIC)),
+        ],
         exception_handlers={Refusal: entrance.refuse},
         lifespan=lifespan,
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
@@ -16,13 +16,12 @@ from twotruths.service import arrival
 from twotruths.service.context import Context
 from twotruths.store.database import DatabaseError
 from twotruths.study.settings import MAX_STORY_CHARACTERS
-from twotruths.web.guards import is_same_origin
+from twotruths.web.guards import is_same_origin, read_body
 from twotruths.web.hub import Hub
 
 Body = TypeVar("Body")
 
 STATIC = Path(__file__).with_name("static")
-_MAX_BODY_BYTES = 16_384
 _COOKIE_SECONDS = 365 * 86_400
 _STATUS = {"invalid": 400, "bad_link": 400, "busy": 503}
 
@@ -71,13 +70,9 @@ async def _resume(request: Request) -> Response:
 async def _read(request: Request, kind: type[Body]) -> Body:
     if not is_same_origin(request):
         raise Refusal("invalid")
-    body = b""
     try:
-        async for piece in request.stream():
-            if len(body := body + piece) > _MAX_BODY_BYTES:
-                raise Refusal("invalid")
-        return msgspec.json.decode(body, type=kind)
-    except (ValueError, RecursionError, msgspec.DecodeError, ClientDisconnect):
+        return msgspec.json.decode(await read_body(request), type=kind)
+    except (ValueError, RecursionError, msgspec.DecodeError):
         raise Refusal("invalid") from None
 
 

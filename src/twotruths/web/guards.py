@@ -3,9 +3,10 @@
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+_MAX_BODY_BYTES = 16_384
 _HEADERS = {
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -27,6 +28,18 @@ def is_same_origin(request: HTTPConnection) -> bool:
         return urlsplit(origin).netloc.lower() == request.headers.get("host", "").lower()
     except ValueError:
         return False
+
+
+async def read_body(request: Request) -> bytes:
+    """Return a small request's body; raise ValueError if it is large or breaks off."""
+    body = b""
+    try:
+        async for piece in request.stream():
+            if len(body := body + piece) > _MAX_BODY_BYTES:
+                raise ValueError("the body is too large")
+    except ClientDisconnect:
+        raise ValueError("the body broke off") from None
+    return body
 
 
 def with_safe_headers(app: ASGIApp) -> ASGIApp:

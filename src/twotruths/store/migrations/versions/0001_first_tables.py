@@ -83,7 +83,9 @@ def _people() -> None:
         _link("participant_id", "participants"),
         *_required(_TEXT, "source"),
         *_optional(_TEXT, "recruiter_id recruiter_study_id submission_id pay_method pay_handle"),
-        *_optional(_BIG, "credited_at"),
+        *_optional(_BIG, "credited_at credit_due_at"),
+        *_optional(_INT, "credit_tries"),
+        *_optional(_TEXT, "credit_error"),
     )
     _index("identities", "participant_id", unique=True)
     _index("identities", "source recruiter_id", unique=True)
@@ -132,6 +134,15 @@ def _play() -> None:
         *_required(_TEXT, "events"),
         sa.PrimaryKeyConstraint("participant_id", "step", "stream", "seq"),
     )
+    # Lets the console flag pasting without reading every batch.
+    pasting = sa.text("replace(events, '\"insertFrom', '') != events")
+    op.create_index(
+        "batches_with_pasting",
+        "keystroke_batches",
+        ["participant_id", "step"],
+        sqlite_where=pasting,
+        postgresql_where=pasting,
+    )
     _table(
         "judgements",
         _link("item_id", "items"),
@@ -164,14 +175,17 @@ def _accounts() -> None:
         "payouts",
         *_required(_TEXT, "format currency"),
         *_required(_BIG, "created_at"),
+        *_optional(_BIG, "delivered_at"),
     )
     _table(
         "payments",
         _link("payout_id", "payouts"),
         _link("participant_id", "participants"),
-        *_required(_BIG, "cents"),
+        *_required(_BIG, "cents fee_cents"),
+        *_required(_BOOL, "by_approval"),
     )
     _index("payments", "participant_id")
+    _index("payments", "payout_id")
     _table(
         "audit",
         *_required(_BIG, "acted_at"),
@@ -179,8 +193,13 @@ def _accounts() -> None:
         *_optional(_INT, "game_id participant_id"),
         *_optional(_TEXT, "detail"),
     )
+    _index("audit", "participant_id")
 
 
 def _running() -> None:
+    _table("logins", *_required(_TEXT, "token_hash actor"), *_required(_BIG, "expires_at"))
+    _table(
+        "login_attempts", *_required(_TEXT, "password_mark address"), *_required(_BIG, "tried_at")
+    )
     _table("servers", *_required(_BIG, "alive_at"))
     _table("wakeups", *_required(_INT, "server_id participant_id"))

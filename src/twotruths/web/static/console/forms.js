@@ -1,0 +1,94 @@
+// Sends the console's forms, and shows what came of them.
+
+import { el } from "../player/dom.js";
+import { refresh } from "./live.js";
+
+const TOAST_MS = 5000;
+// A longer message waits to be dismissed.
+const GLANCE_CHARACTERS = 60;
+let toastTimer;
+
+function toast(message, isError = false) {
+  const box = document.getElementById("toast");
+  const dismiss = () => box.replaceChildren();
+  box.replaceChildren(
+    el("p", { class: isError ? "note danger" : "note" },
+      el("span", {}, message),
+      el("button", { type: "button", class: "button small quiet", onclick: dismiss }, "Dismiss")),
+  );
+  clearTimeout(toastTimer);
+  if (!isError && message.length < GLANCE_CHARACTERS) toastTimer = setTimeout(dismiss, TOAST_MS);
+}
+
+function showLink({ message, link, open }) {
+  const address = new URL(link, location.href).href;
+  const box = el("input", { readonly: true, value: address, onfocus: () => box.select() });
+  const close = () => dialog.close();
+  const dialog = el("dialog", { class: "card", "aria-label": "A link that works once", onclose: () => dialog.remove() },
+    el("h2", {}, "A link that works once"),
+    el("p", {}, message),
+    el("label", { class: "entry" }, "Link", box),
+    el("div", { class: "actions" },
+      el("button", { type: "button", class: "button", onclick: close }, "Close"),
+      Boolean(open) && el("a", { class: "button primary", href: address, target: "_blank", onclick: () => setTimeout(close) }, open)));
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+function fieldsOf(form) {
+  const fields = new URLSearchParams(new FormData(form));
+  fields.set("csrf", document.querySelector("meta[name=csrf]").content);
+  for (const { name, value } of form.querySelectorAll("[type=datetime-local]")) {
+    if (value) fields.set(name, new Date(value).getTime());
+  }
+  return fields;
+}
+
+async function send(form) {
+  try {
+    const response = await fetch(form.action, { method: "POST", body: fieldsOf(form) });
+    const name = response.headers.get("content-disposition")?.match(/filename="(.+)"/)[1];
+    if (!name) return { ok: response.ok, ...(await response.json()) };
+    const href = URL.createObjectURL(await response.blob());
+    el("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    return { ok: true, message: decodeURIComponent(response.headers.get("x-message")) };
+  } catch {
+    return { ok: false, message: "No answer came from the server. See the audit log before trying again: it may have been done." };
+  }
+}
+
+async function submit(form) {
+  const dialog = form.closest("dialog");
+  form.setAttribute("aria-busy", "true");
+  const answer = await send(form);
+  form.removeAttribute("aria-busy");
+  if (answer.go) return location.assign(answer.go);
+  if (!answer.ok && dialog?.open) {
+    form.querySelector(".error").textContent = answer.message;
+    return;
+  }
+  dialog?.close();
+  if (answer.link) showLink(answer);
+  else toast(answer.message, !answer.ok);
+  await refresh(true);
+}
+
+export function handleForms() {
+  document.addEventListener("submit", (event) => {
+    if (event.target.getAttribute("method") !== "post") return;
+    event.preventDefault();
+    if (!event.target.hasAttribute("aria-busy")) submit(event.target);
+  });
+  document.addEventListener("click", (event) => {
+    const { target } = event;
+    // The first click may have put another button under the pointer, as Resume follows Pause.
+    if (event.detail > 1 && target.matches("button")) return event.preventDefault();
+    if (target.matches("[data-closes]")) target.closest("dialog").close();
+    if (!target.matches("[data-opens]")) return;
+    const dialog = target.nextElementSibling;
+    dialog.querySelector("form").reset();
+    dialog.querySelector(".error").textContent = "";
+    dialog.showModal();
+  });
+}
