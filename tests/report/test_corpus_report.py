@@ -138,7 +138,7 @@ def test_diplomacys_receivers(public_corpus):
     tasks = judging_tasks(dataclasses.replace(corpus, stories=test, judgements=judged))
     summary = humans_section(tasks).blocks[0].text
     assert "caught 42 of 207 lies and doubted 123 of" in summary
-    assert "below always giving the commoner label" in summary and "above chance" not in summary
+    assert "commoner label (91.6%)" in summary and "above chance" not in summary
 
 
 THREE = triplets(1, np.random.default_rng(0))
