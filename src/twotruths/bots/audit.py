@@ -37,6 +37,14 @@ def audit(db: Transaction, records: list[Record], is_lie: Mapping[str, bool]) ->
     }
 
 
+def crowd_coverage(db: Transaction, target: int) -> dict[str, int]:
+    """Count a crowd's items, and those that did not get exactly their target of answers."""
+    answers = Counter(j.item_id for j in db.select(Judgement) if j.correct is not None)
+    items = [item.id for item in db.select(Item) if item.origin == Origin.CORPUS]
+    missed = sum(answers[item_id] != target for item_id in items)
+    return {"items": len(items), "judgements_per_item": target, "items_off_target": missed}
+
+
 def damage(counts: Mapping[str, Any]) -> dict[str, int]:
     """Return those of an audit's counts that should have been zero, and are not."""
     keys = (f"{kind}_{state}" for kind in KINDS for state in ("lost", "doubled"))

@@ -65,13 +65,15 @@ def _for_crowd(plan: Plan, source: Corpus) -> Material:
         raise TwoTruthsError(f"{plan.stories} has no labelled stories. Name another corpus.")
     counts = stories.groupby("triplet_id")["is_lie"].agg(["size", "sum"])
     triplets = int(((counts["size"] == 3) & (counts["sum"] == 1)).sum())
-    crowd = {"corpus": CROWD_CORPUS, "unit": "triplet" if triplets else "story"}
+    items, unit = (triplets, "triplet") if triplets else (len(stories), "story")
+    crowd = {"corpus": CROWD_CORPUS, "unit": unit, **plan.crowd(items)}
     return Material(
         [Script() for _ in range(plan.players)],
         {story.text: story.is_lie for story in _told(stories)},
+        [f"The crowd judged {crowd['max_items']:,} of {items:,} items from {source.info.name}."],
         terms=source.info.terms,
         judged=Corpus(source.info, stories),
-        crowd={**crowd, **plan.crowd(triplets or len(stories))},
+        crowd=crowd,
     )
 
 

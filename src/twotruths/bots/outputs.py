@@ -6,6 +6,10 @@ from twotruths.bots.material import Material
 from twotruths.errors import TwoTruthsError
 
 _PARTS = ("study", "corpus", "report", "load.json")
+_SIMULATED = (
+    "The bots' typing is simulated, and they judged with a planted skill: "
+    "neither says anything about people."
+)
 
 
 def check_unused(out: Path) -> None:
@@ -23,8 +27,9 @@ def publish(out: Path, material: Material) -> Path:
     from twotruths.report.corpus_report import write_report
 
     info = export_study(out / "study", out / "corpus").info
+    notes = [*info.notes, *material.notes, _SIMULATED]
     # Borrowed stories keep their makers' terms.
-    changes = {"notes": [*info.notes, *material.notes], "terms": material.terms or info.terms}
+    changes = {"notes": notes, "terms": material.terms or info.terms}
     amended = info.model_copy(update=changes).model_dump_json(indent=2)
     (out / "corpus" / "corpus.json").write_text(amended + "\n", encoding="utf-8")
     return write_report(out / "corpus", out / "report")

@@ -51,6 +51,8 @@ class Bot:
         self._typist = Typist(random.Random(f"{troupe.seed} t{number}"))
         self._troupe, self._script, self._walks_after = troupe, script, walks_after
         self._submitted_at: float | None = None
+        # A reserved domain, so that a payout file from a rehearsal can pay nobody.
+        self._address = f"bot{number + 1}@example.invalid"
 
     async def play(self) -> None:
         """Take part, from the link to the last page."""
@@ -100,7 +102,8 @@ class Bot:
                 await self.line.post({"t": "here"})
             case "results":
                 self.record.results = view["content"]
-                return {"t": "payment", "method": None, "handle": None}
+                method = "paypal" if "paypal" in view["content"]["methods"] else None
+                return {"t": "payment", "method": method, "handle": method and self._address}
             case "survey":
                 return {"t": "survey", "answers": {}}
             case "done":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from twotruths.bots.audit import audit, damage
+from twotruths.bots.audit import audit, crowd_coverage, damage
 from twotruths.bots.faults import Fault
 from twotruths.bots.material import Material, gather
 from twotruths.bots.outputs import check_unused, publish
@@ -84,6 +84,8 @@ def play(
             close_study(ctx, _ACTOR)
     with database.read() as db:
         counts = audit(db, [bot.record for bot in stage.bots], material.is_lie)
+        if material.crowd:
+            counts |= crowd_coverage(db, material.crowd["judgements_per_item"])
     load = {
         "players": plan.players,
         "mode": plan.mode,

@@ -75,14 +75,20 @@ def rehearse(
 
 
 def _summary(load: Mapping[str, Any]) -> list[str]:
+    from twotruths.bots.audit import KINDS
+
     crashes = f" The server was killed {load['faults']:,} times." if load["faults"] else ""
     walkers = f", of whom {load['walked_away']:,} walked away," if load["walked_away"] else ""
+    saved = [f"{count:,} {kind}" for kind in KINDS if (count := load[f"{kind}_stored"])]
     lines = [
         f"{load['players']:,} bots{walkers} played for {load['play_s']} s.{crashes}",
-        f"Saved {load['batches_stored']:,} keystroke batches, {load['stories_stored']:,} stories, "
-        f"{load['judgements_stored']:,} judgements and {load['points_stored']:,} points; "
-        "none lost or doubled.",
+        f"Saved {', '.join(saved)}; none lost or doubled.",
     ]
+    if "items" in load:
+        lines.append(
+            f"{load['items'] - load['items_off_target']:,} of {load['items']:,} items got their "
+            f"{load['judgements_per_item']} judgements."
+        )
     if load["pace"] == "human" and load["batches_stored"]:
         lines.append(
             f"99% of batches were acknowledged within {load['ack_p99_ms']} ms, and the slowest "

@@ -1,0 +1,50 @@
+import sys
+
+import pytest
+
+from tests.postgres import Postgres
+from twotruths.bots.audit import damage
+from twotruths.bots.plan import Plan
+
+if sys.platform != "linux":
+    pytest.skip("the faults need Linux", allow_module_level=True)
+
+from benchmarks import faults
+
+SMALL = Plan(players=8, rounds=3, seed=1)
+
+
+def assert_whole(load, times, plan=SMALL):
+    assert damage(load) == {}
+    assert load["faults"] == times
+    assert load["stories_stored"] == 3 * plan.players * plan.rounds
+    assert load["judgements_stored"] == load["points_stored"] == plan.players * plan.rounds
+    assert load["batches_stored"] == load["batches_acknowledged"] > load["stories_stored"]
+    assert load["answers_too_late"] == 0
+
+
+def test_killing_the_server_loses_nothing(tmp_path):
+    assert_whole(faults.crashes(SMALL, tmp_path, 4), 4)
+
+
+def test_killing_one_of_two_processes_loses_nothing(tmp_path, postgres):
+    assert_whole(faults.one_of_two_killed(SMALL, tmp_path, 1, postgres), 1)
+
+
+def test_restarting_postgres_loses_nothing(tmp_path, postgres):
+    own = Postgres()
+    try:
+        assert_whole(faults.postgres_restarted(SMALL, tmp_path, 1, own), 1)
+    finally:
+        own.remove()
+
+
+def test_a_full_disk_loses_nothing_even_if_the_server_then_dies(tmp_path):
+    assert_whole(faults.disk_filled(SMALL, tmp_path, 2), 2)
+
+
+def test_export_and_backup_during_play_are_consistent(tmp_path, database):
+    plan = Plan(players=8, rounds=6, seed=1, database=database)
+    load = faults.snapshots(plan, tmp_path, 2)
+    assert_whole(load, 2, plan)
+    assert load["snapshots_with_play_meanwhile"] >= 1
