@@ -31,12 +31,12 @@ _CROWD_SETTINGS = {
 }
 _PAY_SETTINGS = {"show_up_cents": "Fee for taking part", "point_cents": "Pay for a point"}
 _MODES = {
-    "game": "People played Two Truths and a Lie online, in groups. In each round they wrote two "
+    "game": "Two Truths and a Lie was played online, in groups. In each round players wrote two "
     "true stories and a lie on one topic, then tried to pick the lie among another player's three.",
-    "solo": "People played Two Truths and a Lie online, each in their own time. In each round "
-    "they wrote two true stories and a lie on one topic, then tried to pick the lie among an "
+    "solo": "Two Truths and a Lie was played online, alone and at any time. In each round "
+    "players wrote two true stories and a lie on one topic, then tried to pick the lie among an "
     "earlier player's three.",
-    "crowd": "People judged the stories of an existing corpus online, each in their own time.",
+    "crowd": "Judges rated the stories of an existing corpus online, each in their own time.",
 }
 _KEYSTROKES = {
     "none": "There is no keystroke log.",
@@ -98,7 +98,8 @@ def summary(corpus: Corpus) -> str:
 def collection(info: CorpusInfo) -> str:
     if info.study is None:
         return f"Imported from {info.source or 'a source that was not recorded'}."
-    return _MODES.get(str(info.study.get("mode")), "Collected online with twotruths.")
+    told = _MODES.get(str(info.study.get("mode")), "Collected online with twotruths.")
+    return f"{told} Bots wrote or judged some or all of it." if info.synthetic else told
 
 
 def _settings(study: dict[str, Any]) -> dict[str, str]:
