@@ -90,6 +90,8 @@ export class Link {
           this.#handlers.unknown();
           return;
         }
+        // All before it was answered. Sent again, it would block everything behind it for good.
+        if (message.code === "invalid" && !this.#trouble) this.#outbox?.refuseFirst(message.code);
     }
     this.#pump();
     this.#report();

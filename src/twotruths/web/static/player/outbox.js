@@ -59,6 +59,10 @@ export class Outbox {
     }
   }
 
+  refuseFirst(code) {
+    if (this.inFlight) this.settle(this.#entries[0].id, code);
+  }
+
   /** On a new connection everything is sent again. */
   rewind() {
     for (const entry of this.#entries) entry.id = null;

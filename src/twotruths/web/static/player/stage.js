@@ -38,6 +38,7 @@ export class Stage {
   #count = null;
   #answering = false;
   #expired = false;
+  #refusedLate = false;
   #waitingSince = null;
   #hereAt = -Infinity;
 
@@ -64,8 +65,6 @@ export class Stage {
 
   #show(view) {
     const last = this.#view;
-    // After a load, only the answer to a sync says what the box already holds.
-    if (!last && view.page === "writing" && view.content.text === null) return;
     this.#view = view;
     this.#drafts ??= new Shelf("sessionStorage", settings.study_id, this.#link.player);
     if (view.step !== last?.step || view.page !== last.page) this.#turn(view);
@@ -87,9 +86,10 @@ export class Stage {
   #turn(view) {
     const unfinished = this.#page?.close?.();
     const parting = (this.#countdown.remainingMs < LAST_MOMENT_MS && unfinished) || null;
-    this.#answering = this.#expired = false;
     notify("parting", parting);
-    notify("refusal", null);
+    // After an outage, word that an answer was late comes just ahead of the next page.
+    if (!this.#refusedLate) notify("refusal", null);
+    this.#answering = this.#expired = this.#refusedLate = false;
     this.#page = PAGES[view.page](view.content, this.#desk(view.step, parting !== null));
     setPaused(false);
     present(this.#page.root, this.#page.focus);
@@ -123,6 +123,7 @@ export class Stage {
     // A late story is not lost: the server has its text from the log.
     if (code === "late" && answer.t !== "judgement") return;
     notify("refusal", refusalLabel(code));
+    this.#refusedLate = stillHere && code === "late";
     scrollTo(0, 0);
   }
 

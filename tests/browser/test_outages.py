@@ -1,0 +1,159 @@
+"""The network drops, or the server dies."""
+
+from playwright.sync_api import expect
+
+from tests.browser.player import PAIR, SOLO, WRITING, edits, start_game, triplet
+from tests.live import wait_for
+
+OFFLINE = "Reconnecting…"
+
+
+def is_online(player):
+    expect(player.page.get_by_text(OFFLINE)).to_have_count(0)
+    return player
+
+
+def test_typing_done_offline_arrives_even_if_the_tab_is_closed_meanwhile(solo, visit, network):
+    relay = network(solo)
+    player = visit(solo, through=relay).start().type("Online,")
+    relay.cut()
+    player.sees(OFFLINE).type(" offline,")
+    relay.mend()
+    is_online(player).type(" online,")
+    relay.cut()
+    player.sees(OFFLINE).type(" closed.").send().sees("Sending…").page.close()
+    relay.mend()
+
+    player.open().on(WRITING[1])
+    assert player.exported()[0]["text"] == "Online, offline, online, closed."
+    wait_for(lambda: not player.stored())
+
+
+def test_a_long_backlog_is_sent_within_the_servers_limits(solo, visit, network):
+    relay = network(solo)
+    player = visit(solo, through=relay).start()
+    relay.cut()
+    # Leaving the window ends a batch, so this is more batches than may be unanswered at once.
+    player.sees(OFFLINE).box.evaluate(
+        """box => { for (let count = 0; count < 270; count += 1) {
+            document.execCommand("insertText", false, count % 5 ? "a" : " ");
+            dispatchEvent(new Event("blur"));
+        } }"""
+    )
+    relay.mend()
+    player.send().on(WRITING[1])
+    assert player.exported()[0]["text"] == " aaaa" * 54
+    assert "closing" not in [message["t"] for message in player.received]
+
+
+def test_a_saved_message_that_was_damaged_does_not_block_the_rest(solo, visit):
+    player = visit(solo).start().type("Still gets through.")
+    study_id = player.page.request.get(f"{solo.url}/settings.json").json()["study_id"]
+    player.page.evaluate(
+        """prefix => {
+            localStorage.setItem(`${prefix}/0/0`, '{"t": "keys", "events": 7}');
+            localStorage.setItem(`${prefix}/0/1`, '{"t": "ke');
+        }""",
+        f"twotruths/{study_id}/{player.code}",
+    )
+    player.page.reload()
+    expect(player.box).to_have_value("Still gets through.")
+    player.send().on(WRITING[1])
+
+
+def test_a_connection_that_dies_in_silence_is_replaced(solo, visit, network):
+    relay = network(solo)
+    player = visit(solo, through=relay).start()
+    relay.silence()
+    player.type("Into the void.").send().on(WRITING[1])
+    assert player.exported()[0]["text"] == "Into the void."
+    assert [message["t"] for message in player.sent].count("hello") == 2
+
+
+def test_offline_across_a_deadline_typing_counts_until_the_deal_and_is_late_after(
+    serve, visit, network
+):
+    served = serve({**PAIR, "server": {"grace_seconds": 0.5}})
+    relay = network(served)
+    ann, bo = start_game(visit(served, through=relay), visit(served))
+    bo.write(triplet("Bo"))
+
+    def type_offline_past_the_deadline(online, offline):
+        ann.type(online).page.evaluate("dispatchEvent(new Event('blur'))")
+        wait_for(lambda: not ann.stored())
+        step = ann.record().step
+        relay.cut()
+        ann.sees(OFFLINE).type(offline).hurry()
+        wait_for(lambda: ann.record().step > step)
+
+    type_offline_past_the_deadline("Half online", ", half offline.")
+    relay.mend()
+    ann.on(WRITING[1]).type("A second truth.").send().on(WRITING[2])
+    type_offline_past_the_deadline("A whale came", " too late.")
+    dealt = ["Half online, half offline.", "A second truth.", "A whale came"]
+    assert sorted(bo.stories_shown()) == sorted(dealt)
+    relay.mend()
+
+    # A judgement made offline misses its deadline too, and the page says so.
+    ann.stories_shown()
+    relay.cut()
+    ann.sees(OFFLINE).pick("whale").hurry()
+    wait_for(lambda: ann.record().page != "judging")
+    relay.mend()
+    ann.sees("Time ran out before your answer arrived")
+    assert bo.pick("whale").on("Your results").results() == ("2", "$9.00")
+
+    stories = ann.exported()
+    assert [story["text"] for story in stories] == dealt
+    late = [
+        "".join(event["inserted"] for event in story["log"] if event["event"] == "late_edit")
+        for story in stories
+    ]
+    assert late == ["", "", " too late."]
+
+
+def test_browsers_reconnect_by_themselves_after_the_server_is_killed(serve, visit):
+    served = serve(PAIR)
+    ann, bo = start_game(visit(served), visit(served))
+    ann.type("Before the crash,")
+    bo.type("Sent into the crash.")
+    served.kill()
+    ann.sees(OFFLINE).type(" during it,")
+    bo.send()
+    served.start()
+
+    is_online(ann).type(" and after.").send()
+    for player, name in ((ann, "Ann"), (bo, "Bo")):
+        for heading, story in zip(WRITING[1:], triplet(name)[1:], strict=True):
+            player.on(heading).type(story).send()
+    ann.pick("whale").on("Waiting for the last answers")
+    bo.stories_shown()
+    served.kill()
+    bo.pick("whale")
+    served.start()
+
+    assert [player.on("Your results").results() for player in (ann, bo)] == [("1", "$8.00")] * 2
+    corpus = served.export()
+    first = ann.exported(corpus)[0]
+    assert [edit[3] for edit in edits(first)] == list("Before the crash, during it, and after.")
+    assert bo.exported(corpus)[0]["text"] == "Sent into the crash."
+    assert (len(corpus.stories), len(corpus.judgements)) == (6, 2)
+
+
+def test_a_box_that_locked_while_the_server_was_down_opens_again(serve, visit):
+    served = serve(SOLO)
+    player = visit(served).start().type("Cut short")
+    served.kill()
+    # In place of waiting out the page's time, put its clock forward.
+    player.sees(OFFLINE).page.evaluate(
+        """() => {
+            const now = performance.now.bind(performance);
+            performance.now = () => now() + 900_000;
+        }"""
+    )
+    expect(player.box).not_to_be_editable()
+    served.start()
+    expect(player.box).to_be_editable()
+    player.type(", then finished.").send().on(WRITING[1])
+    (story,) = player.exported()
+    assert (story["text"], story["timed_out"]) == ("Cut short, then finished.", False)
