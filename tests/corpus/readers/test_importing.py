@@ -128,6 +128,17 @@ def test_a_corpus_folder_and_its_table_of_stories_import_unchanged(load, tmp_pat
         )
 
 
+def test_a_release_imports_as_a_folder_and_as_its_csv_copy(cli, load, tmp_path):
+    texts = ["=1+1 was my answer", "-I ran far", "'Tis true, I sat"]
+    rows = [["author", "text", "label"], *([f"p{n}", text, "lie"] for n, text in enumerate(texts))]
+    load(delimited(rows))
+    assert cli("release", tmp_path / "out", tmp_path / "release")[0] == 0
+    for source in (tmp_path / "release", next((tmp_path / "release").rglob("stories.csv"))):
+        stories = import_corpus(source, tmp_path / "back").stories
+        assert sorted(stories["text"]) == sorted(texts)
+        assert stories["is_lie"].tolist() == [True] * 3
+
+
 def test_a_failed_import_leaves_the_earlier_corpus(load, tmp_path):
     load(delimited())
     with pytest.raises(CorpusError):

@@ -67,9 +67,7 @@ def test_no_other_column_gives_the_label_away(public_corpus, name):
 def test_ott_is_the_same_as_zip_folder_and_csv(public_corpus, data, load, tmp_path):
     def reviews(corpus):
         columns = ["text", "is_lie", "topic", "split", "source_polarity"]
-        # Whoever made the CSV turned double quotes into single ones.
-        stories = corpus.stories.assign(text=corpus.stories["text"].str.replace('"', "'"))
-        return sorted(stories[columns].to_numpy().tolist())
+        return Counter(corpus.stories[columns].itertuples(index=False))
 
     corpus = load_corpus(public_corpus("ott"))
     stories = corpus.stories
@@ -85,7 +83,11 @@ def test_ott_is_the_same_as_zip_folder_and_csv(public_corpus, data, load, tmp_pa
     assert set(zip(stories["topic"], stories["split"], strict=True)) == official
     assert len(official) == 20
     assert reviews(load(tmp_path / "unpacked")) == reviews(corpus)
-    assert reviews(load(data / "ott/deceptive-opinion.csv")) == reviews(corpus)
+    # Whoever made the CSV turned double quotes into single ones, and cut one review short.
+    stories["text"] = stories["text"].str.replace('"', "'")
+    from_csv = reviews(load(data / "ott/deceptive-opinion.csv"))
+    (whole,), (cut,) = reviews(corpus) - from_csv, from_csv - reviews(corpus)
+    assert (whole.text[:254], *whole[1:]) == cut
 
 
 def test_liar_keeps_every_statement_and_labels_only_true_and_false(public_corpus, data):
@@ -195,13 +197,20 @@ def test_klicke_paste_move_replace_and_escapes(klicke, load):
     [
         ("1.500,2,a,1,a,Input", "milliseconds"),
         ("1,2,a,1,a,Typing", "'Typing'"),
-        ("1,2,Space,1,,Input", "'TextChange' is empty"),
+        ("1,2,a,1,,Input", "'TextChange' is empty"),
     ],
 )
 def test_a_bad_klicke_row_is_named(klicke, refusal, row, cause):
     message = refusal(klicke(row, "a"))
     assert "007.csv, row 2" in message
     assert cause in message
+
+
+def test_klicke_spaces_that_were_trimmed_come_back(klicke, load):
+    rows = "1,2,a,1,a,Input\n3,4,Space,2,,Input\n5,6,Backspace,1,,Remove/Cut\n"
+    corpus = load(klicke(rows, "a\n"))
+    assert corpus.keystrokes["inserted"].dropna().tolist() == ["a", " ", ""]
+    assert corpus.stories["replay_ok"].tolist() == [True]
 
 
 def test_a_klicke_log_needs_its_text(klicke, refusal):

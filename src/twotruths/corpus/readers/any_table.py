@@ -14,6 +14,7 @@ from twotruths.corpus.readers.grouping import Grouping, Story
 from twotruths.corpus.readers.labels import label_key, label_meanings
 from twotruths.corpus.readers.options import Options
 from twotruths.corpus.readers.tables.model import Row, Table, listed
+from twotruths.spreadsheet import unescape_cell
 
 _SPLITS = {"valid": "validation", "val": "validation", "dev": "validation", "training": "train"}
 
@@ -77,7 +78,8 @@ def unique_id(row: Row, value: str, seen: set[str]) -> str:
 
 def read(table: Table, options: Options, *, announce: bool = True) -> Corpus:
     """Read the table; unless `announce` is off, tell the user which columns were used."""
-    if table.has("story_id", "triplet_id", "written_position", "is_lie") and not options.label:
+    is_own = table.has("story_id", "triplet_id", "written_position", "is_lie")
+    if is_own and not options.label:
         # A corpus's own table of stories, whose labels are defined.
         options = replace(options, label="is_lie", unlabelled=True)
         if not options.lie:
@@ -103,6 +105,9 @@ def read(table: Table, options: Options, *, announce: bool = True) -> Corpus:
             f"{chosen['text']!r} is empty here and in every row. Name the stories' column with "
             "--text COLUMN."
         )
+    if is_own and table.separator:  # A release's CSV copy, whose cells were made safe for Excel.
+        for story in stories:
+            story |= {key: unescape_cell(story[key]) for key in ("text", "topic") if story[key]}
     used = [*chosen.values(), *_add_further(table, rows, stories, options.keep)]
     if announce:
         _announce(table, chosen, used, options.tell)

@@ -97,11 +97,11 @@ def _edits(row: Row, key: str, text: str) -> list[tuple[str, Edit]]:
     if activity == "nonproduction":
         return []
     change, cursor = _unescape(row.text("TextChange")), row.whole("Cursorposition")
+    # Some programs trim a cell that holds one space.
+    if not change and (text[cursor : cursor + 1] if activity == "remove/cut" else key) == " ":
+        change = " "
     if not change:
-        raise row.error(
-            "'TextChange' is empty, as when a space was trimmed away. Use the log as it was "
-            "downloaded."
-        )
+        raise row.error("'TextChange' is empty. Use the log as it was downloaded.")
     if activity == "remove/cut":
         kinds = {"Backspace": "deleteContentBackward", "Delete": "deleteContentForward"}
         return [(kinds.get(key, "deleteByCut"), Edit(cursor, change, ""))]
