@@ -53,10 +53,10 @@ class Postgres:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def new_database(self):
-        """Return the URL of a new, empty database."""
+        """Return the URL of an empty database: a schema, which is far quicker to make."""
         import psycopg
 
-        root, name = f"postgresql://postgres@127.0.0.1:{self.port}/", f"t{uuid.uuid4().hex}"
-        with psycopg.connect(root + "postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return root + name
+        url, name = f"postgresql://postgres@127.0.0.1:{self.port}/postgres", f"t{uuid.uuid4().hex}"
+        with psycopg.connect(url, autocommit=True) as connection:
+            connection.execute(f"CREATE SCHEMA {name}")
+        return f"{url}?options=-csearch_path%3D{name}"

@@ -12,6 +12,14 @@ __version__ = version("twotruths")
 _HOMES = {
     "Corpus": "twotruths.corpus.model",
     "load_corpus": "twotruths.corpus.folder",
+    "write_report": "twotruths.report.corpus_report",
+    "compare_corpora": "twotruths.report.comparison",
+    "run_benchmark": "twotruths.report.benchmark_page",
+    "train_detector": "twotruths.report.model_card",
+    "load_detector": "twotruths.detectors.saved",
+    "predict_table": "twotruths.detectors.predicting",
+    "Detector": "twotruths.detectors.protocol",
+    "UnlabelledStory": "twotruths.detectors.protocol",
 }
 
 __all__ = ["TwoTruthsError", *_HOMES]
