@@ -12,6 +12,8 @@ __version__ = version("twotruths")
 _HOMES = {
     "Corpus": "twotruths.corpus.model",
     "load_corpus": "twotruths.corpus.folder",
+    "import_corpus": "twotruths.corpus.importing",
+    "fetch_corpus": "twotruths.corpus.fetch",
     "write_report": "twotruths.report.corpus_report",
     "compare_corpora": "twotruths.report.comparison",
     "run_benchmark": "twotruths.report.benchmark_page",
