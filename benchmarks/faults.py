@@ -21,6 +21,7 @@ from typing import Any
 
 import psutil
 
+from benchmarks.console import Console
 from tests.postgres import Postgres
 from twotruths.bots.audit import KINDS, damage
 from twotruths.bots.faults import PLAY, Fault, Scene
@@ -53,15 +54,17 @@ async def _until(condition: Callable[[], object], promise: str) -> None:
         await asyncio.sleep(0.05)
 
 
-async def _sit_out_outage(scene: Scene) -> None:
+async def _sit_out_outage(scene: Scene, console: Console, cause: str) -> None:
     """Check what players and the researcher see while the database cannot be written."""
     lines, settled = scene.network.lines, scene.meter.settled
     await _until(lambda: all(line.in_trouble for line in lines if line.is_open), "pages are told")
     acknowledged = settled.total()
-    async with scene.network.http.get("/healthz") as health:
-        _require(health.status == 503, "/healthz reports the outage")
     await asyncio.sleep(_OUTAGE_S)
     _require(settled.total() == acknowledged, "nothing is acknowledged in an outage")
+    async with scene.network.http.get("/healthz") as health:
+        _require(health.status == 503, "/healthz reports the outage")
+    _, page = await console.read()
+    _require("Nothing can be saved" in page and cause in page, "the console says what is wrong")
 
 
 async def _see_recovery(scene: Scene) -> None:
@@ -97,12 +100,12 @@ def one_of_two_killed(plan: Plan, out: Path, times: int, postgres: Postgres) -> 
 def postgres_restarted(plan: Plan, out: Path, times: int, postgres: Postgres) -> Load:
     async def restart(scene: Scene) -> None:
         postgres.stop("immediate")  # No checkpoint: it recovers as from a crash.
-        await _sit_out_outage(scene)
+        await _sit_out_outage(scene, console, "PostgreSQL is running")
         await asyncio.to_thread(postgres.start)
         await _see_recovery(scene)
 
-    plan = replace(plan, database=postgres.new_database())
-    return play(plan, out, faults=[restart] * times).load
+    plan, console = replace(plan, database=postgres.new_database()), Console()
+    return play(plan, out, faults=[restart] * times, onlookers=[console.logged_in]).load
 
 
 @contextlib.contextmanager
@@ -142,7 +145,7 @@ def disk_filled(plan: Plan, out: Path, times: int) -> Load:
     def fill(*, then_crash: bool) -> Fault:
         async def strike(scene: Scene) -> None:
             with _no_room(scene, own_disk=own_disk):
-                await _sit_out_outage(scene)
+                await _sit_out_outage(scene, console, "free disk space")
                 # Whatever it had acknowledged but held only in memory would now be lost.
                 if then_crash:
                     scene.server.kill()
@@ -152,8 +155,9 @@ def disk_filled(plan: Plan, out: Path, times: int) -> Load:
 
         return strike
 
+    fillings, console = [fill(then_crash=n % 2 == 1) for n in range(times)], Console()
     with _small_disk(out) as own_disk:
-        load = play(plan, out, faults=[fill(then_crash=n % 2 == 1) for n in range(times)]).load
+        load = play(plan, out, faults=fillings, onlookers=[console.logged_in]).load
     return {**load, "disk": "a full tmpfs" if own_disk else "a file size limit"}
 
 

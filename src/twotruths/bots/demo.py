@@ -28,6 +28,10 @@ This is a demo. You play {rounds} of Two Truths and a Lie against bots, and then
 that a researcher would get. Nobody is paid.
 
 Your stories, and every key that you press while writing them, are saved on this computer only."""
+_TO_THE_REPORT = {
+    "done_go": "See the report",
+    "done_redirect": "In a few seconds you will see the report on this game.",
+}
 _PREPARING = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <meta http-equiv="refresh" content="1"><title>Preparing the report</title>
@@ -83,7 +87,7 @@ class Demo:
             "pay": {"methods": []},
             "recruiting": {"finish_url": self._report_url},
             "survey": {"questions": []},
-            "texts": {"consent": _CONSENT.format(rounds=length)},
+            "texts": {"consent": _CONSENT.format(rounds=length), **_TO_THE_REPORT},
         }
 
     async def _play(self, material: Material) -> None:

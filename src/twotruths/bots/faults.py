@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections.abc import Callable, Coroutine
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,7 @@ from twotruths.bots.server import Server
 
 PLAY = ("keys", "story", "judgement")
 _POLL_S = 0.005
-_MAX_JITTER_S = 0.02
+_MAX_JITTER_S = 0.008
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Scene:
 
 
 Fault = Callable[[Scene], Coroutine[Any, Any, None]]
+# Entered before the first bot arrives, and left when the last has finished.
+Onlooker = Callable[[Scene], AbstractAsyncContextManager[None]]
 
 
 async def crash(scene: Scene) -> None:
@@ -45,7 +48,7 @@ class Schedule:
         self.play_is_over = False
         self._faults, self._rng = faults, rng
         self._moments = sorted(rng.randint(1, max(1, messages * 9 // 10)) for _ in faults)
-        self._lead = max(1, messages // 20)
+        self._lead = max(1, messages // max(20, 2 * len(faults)))
         self._posted = 0
         self._next = asyncio.Event()
 
@@ -62,9 +65,9 @@ class Schedule:
                 if self.play_is_over:
                     return
                 await asyncio.sleep(_POLL_S)
-            await asyncio.sleep(self._rng.uniform(0, _MAX_JITTER_S))
-            self.struck_in_flight += any(line.outbox for line in scene.network.lines)
             self.struck += 1
             released, self._next = self._next, asyncio.Event()
             released.set()
+            await asyncio.sleep(self._rng.uniform(0, _MAX_JITTER_S))
+            self.struck_in_flight += any(line.outbox for line in scene.network.lines)
             await fault(scene)

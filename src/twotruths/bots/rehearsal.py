@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from twotruths.bots.audit import audit, crowd_coverage, damage
-from twotruths.bots.faults import Fault
+from twotruths.bots.faults import Fault, Onlooker
 from twotruths.bots.material import Material, gather
 from twotruths.bots.outputs import check_unused, publish
 from twotruths.bots.plan import Plan
@@ -55,7 +55,7 @@ def play(
     progress: Progress = lambda share: None,
     *,
     faults: Sequence[Fault] = (),
-    onlookers: Sequence[Fault] = (),
+    onlookers: Sequence[Onlooker] = (),
 ) -> Rehearsal:
     """Have bots play a new study in `out`, and write what was measured to its `load.json`."""
     check_unused(out)

@@ -57,6 +57,7 @@ class Server:
         self._environment = {} if seed is None else {"TWOTRUTHS_SEED": str(seed)}
         self._process: psutil.Popen | None = None
         self._earlier_cpu_s = 0.0
+        self._log_start = 0
 
     async def start(self) -> None:
         """Start the server and wait until it can save."""
@@ -75,21 +76,25 @@ class Server:
         async with aiohttp.ClientSession(self.url) as http:
             while time.monotonic() < give_up_at:
                 self.check_alive()
-                with contextlib.suppress(aiohttp.ClientError):
-                    async with http.get("/healthz") as answer:
-                        if answer.ok:
-                            return
+                # Until it announces its address, whatever answers there is somebody else's.
+                if self.url in self._said():
+                    with contextlib.suppress(aiohttp.ClientError):
+                        async with http.get("/healthz") as answer:
+                            if answer.ok:
+                                return
                 await asyncio.sleep(0.05)
         raise TwoTruthsError(f"The server did not start. See {self.study / LOG_FILE}.")
 
     def check_alive(self) -> None:
         """Raise, with its last words, if the server has ended without being told to."""
         if self._process and self._process.poll() is not None:
-            said = (self.study / LOG_FILE).read_bytes()[self._log_start :][-1_500:]
             raise TwoTruthsError(
                 f"The server stopped with status {self._process.returncode}. It said:\n"
-                + said.decode(errors="replace").strip()
+                + self._said()[-1_500:].strip()
             )
+
+    def _said(self) -> str:
+        return (self.study / LOG_FILE).read_bytes()[self._log_start :].decode(errors="replace")
 
     def processes(self) -> list[psutil.Process]:
         """Return the server's first process, then all that it started."""

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from typing import Any
 
-from twotruths.bots.faults import PLAY, Fault, Scene, Schedule, crash
+from twotruths.bots.faults import PLAY, Fault, Onlooker, Scene, Schedule, crash
 from twotruths.bots.line import BotError, Network
 from twotruths.bots.material import Material
 from twotruths.bots.pace import HumanPace, JointPace, Meeting, Pace
@@ -40,8 +40,8 @@ class Stage:
         self._schedule = Schedule([*faults, *[crash] * plan.crashes], self._messages, self._rng)
         self._peak_rss_mb = self._play_s = self._play_cpu_s = 0.0
 
-    async def play(self, progress: Progress, onlookers: Sequence[Fault] = ()) -> None:
-        """Play on the running server. Onlookers run beside the bots until those have finished."""
+    async def play(self, progress: Progress, onlookers: Sequence[Onlooker] = ()) -> None:
+        """Play on the running server."""
         async with AsyncExitStack() as stack:
             network = Network(self._server.url)
             await stack.enter_async_context(network.http)
@@ -50,17 +50,17 @@ class Stage:
                 gc.disable()
                 stack.callback(gc.enable)
             scene = Scene(self._server, network, self._meter)
+            for onlooker in onlookers:
+                await stack.enter_async_context(onlooker(scene))
             self._cast(network)
             started_at, cpu_before_s = time.monotonic(), self._server.cpu_s()
             async with asyncio.TaskGroup() as tasks:
-                beside = [tasks.create_task(onlooker(scene)) for onlooker in onlookers]
-                beside.append(tasks.create_task(self._watch(progress)))
+                watching = tasks.create_task(self._watch(progress))
                 faults = tasks.create_task(self._schedule.run(scene))
                 await self._arrive()
                 self._schedule.play_is_over = True
                 await faults
-                for task in beside:
-                    task.cancel()
+                watching.cancel()
             self._play_s = time.monotonic() - started_at
             self._play_cpu_s = self._server.cpu_s() - cpu_before_s
             self._peak_rss_mb = max(self._peak_rss_mb, self._server.rss_mb())

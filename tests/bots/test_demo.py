@@ -1,0 +1,78 @@
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager, suppress
+
+import psutil
+import pytest
+
+from tests.browser.player import PATIENCE_MS, Player, triplet
+from tests.live import wait_for
+from twotruths import load_corpus
+from twotruths.bots.demo import BOTS, USUAL_PORT
+
+STORIES = [f"{story} It was a long time ago, and it rained." for story in triplet("Ann")]
+
+
+@contextmanager
+def demo(folder, *flags, browser_command="false"):
+    """Run the demo with no terminal; give its process and its link."""
+    log = folder / "printed"
+    with log.open("w") as printed:
+        process = psutil.Popen(
+            [sys.executable, "-m", "twotruths", "demo", *map(str, flags)],
+            env={**os.environ, "BROWSER": browser_command, "TMPDIR": str(folder)},
+            stdin=subprocess.DEVNULL,
+            stdout=printed,
+            stderr=printed,
+            # A test run in the background inherits an ignored Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+    try:
+        yield process, wait_for(lambda: re.search(r"Play at (\S+)", log.read_text()))[1]
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
+        process.wait(60)
+    assert "Traceback" not in log.read_text()
+
+
+def test_one_person_plays_the_bots_and_the_last_page_leads_to_the_report(browser, tmp_path):
+    opener = tmp_path / "open"
+    opener.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
+    opener.chmod(0o755)
+    out = tmp_path / "game"
+    with (
+        demo(tmp_path, "--out", out, browser_command=str(opener)) as (_, link),
+        browser.new_context() as context,
+    ):
+        context.set_default_timeout(PATIENCE_MS)
+        person = Player(context, None, link).sees("Nobody is paid").start().write(STORIES)
+        person.pick(person.stories_shown()[0]).press("Continue")
+        person.page.get_by_role("link", name="See the report").click()
+        person.on(re.compile("Two Truths and a Lie")).sees("synthetic")
+        assert (tmp_path / "opened").read_text().strip() == link
+    stories = load_corpus(out / "corpus").stories
+    assert len(stories) == 3 * (BOTS + 1) and set(STORIES) <= set(stories["text"])
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_it_finds_another_port_and_leaves_no_server_behind(tmp_path, stop):
+    with ExitStack() as squatter:
+        with suppress(OSError):  # Taken already, which serves as well.
+            squatter.enter_context(socket.create_server(("127.0.0.1", USUAL_PORT)))
+        with demo(tmp_path, "--no-browser") as (process, link):
+            assert f":{USUAL_PORT}/" not in link
+            servers = process.children(recursive=True)
+            process.send_signal(stop)
+            assert process.wait(60) == 0
+    assert servers and not any(server.is_running() for server in servers)
+
+
+def test_a_busy_port_that_was_asked_for_is_refused(cli, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as squatter:
+        code, printed = cli("demo", "--port", squatter.getsockname()[1], "--out", tmp_path)
+    assert code != 0 and "is in use" in printed
