@@ -171,6 +171,7 @@ def _named(codes: list[str]) -> str:
 
 
 def _tell_balance(service: "Service", *, list_payouts: bool) -> None:
+    from twotruths.rules.accounts import head_count
     from twotruths.store import accounts
 
     with service.database.read() as db:
@@ -183,7 +184,7 @@ def _tell_balance(service: "Service", *, list_payouts: bool) -> None:
                 f"have been written. Use --again {number} --out FILE, or --void {number}."
             )
         elif list_payouts:
-            covered = f"{amount} to {total.people}" if total.people else "void"
+            covered = f"{amount} to {head_count(total.people)}" if total.people else "void"
             typer.echo(f"Payout {number} ({total.payout.format}): {covered}.")
     if overpaid := [
         f"{each.code} by {_money(service, -each.owed_cents)}"

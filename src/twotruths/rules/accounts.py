@@ -56,14 +56,15 @@ def awaits_credit(participant: Participant, identity: Identity) -> bool:
     return is_known and identity.credited_at is None and earns_sona_credit(participant)
 
 
+def head_count(number: int) -> str:
+    return "1 person" if number == 1 else f"{number:,} people"
+
+
 def needs_debrief(study: Study, account: Account) -> bool:
-    """Say whether their typing was recorded in secret, and they left without being told."""
-    player = account.participant
-    return (
-        not (study.ethics.disclose_keystrokes or study.mode == "crowd" or account.debrief_sent)
-        and player.page in (Page.AWAY, Page.DEBRIEF)
-        and player.server_id is None
-    )
+    """Say whether their typing was recorded in secret, and they stopped short of being told."""
+    return not (
+        study.ethics.disclose_keystrokes or study.mode == "crowd" or account.debrief_sent
+    ) and account.participant.page in (Page.AWAY, Page.DEBRIEF)
 
 
 def sharing_a_handle(accounts: Iterable[Account]) -> dict[str, list[str]]:

@@ -1,6 +1,6 @@
 """Correct and erase what says who a participant is. No audit row quotes any of it."""
 
-from twotruths.rules.accounts import needs_debrief
+from twotruths.rules.accounts import head_count, needs_debrief
 from twotruths.rules.handles import clean_handle
 from twotruths.rules.records import Participant
 from twotruths.rules.refusals import ActionError
@@ -82,11 +82,12 @@ def _needs_for_identities(ctx: Context) -> list[str]:
         for total in accounts.payout_totals(ctx.db)
         if total.people and total.payout.delivered_at is None
     ]
+    amount = money(sum(owed), ctx.study.pay.currency)
     needs = {
         "the study is not closed": studies.the_study(ctx.db).closed_at is None,
-        f"{money(sum(owed), ctx.study.pay.currency)} is still owed to {len(owed)}": owed,
+        f"{amount} is still owed to {head_count(len(owed))}": owed,
         f"the file of payout {', '.join(unsent)} has not been written": unsent,
-        f"SONA's credit is still due to {credits}": credits,
-        f"the debrief is still due to {debriefs}": debriefs,
+        f"SONA's credit is still due to {head_count(credits)}": credits,
+        f"the debrief is still due to {head_count(debriefs)}": debriefs,
     }
     return [need for need, holds in needs.items() if holds]

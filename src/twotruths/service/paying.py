@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from twotruths.rules.accounts import Account, FileFormat, Plan, plan_payout
+from twotruths.rules.accounts import Account, FileFormat, Plan, head_count, plan_payout
 from twotruths.rules.payout_files import LEDGER_COLUMNS, PayoutFile, ledger_rows, payout_file
 from twotruths.rules.records import Payment, Payout
 from twotruths.rules.refusals import ActionError
@@ -62,7 +62,7 @@ def _audit(
 ) -> None:
     total = money(sum(payment.cents for payment in payments), payout.currency)
     whose = payments[0].participant_id if len(payments) == 1 else None
-    detail = f"payout {payout.id} ({payout.format}): {total} to {len(payments)}"
+    detail = f"payout {payout.id} ({payout.format}): {total} to {head_count(len(payments))}"
     ctx.audit(actor, action, participant_id=whose, detail=detail)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from twotruths.rules.accounts import head_count
 from twotruths.service.context import Service, now_ms
 from twotruths.study.wording import money
 
@@ -39,6 +40,7 @@ _templates.filters |= {
     "clock": _clock,
     "utc": lambda at: datetime.fromtimestamp(at / 1000, UTC),
     "spaced": lambda name: str(name).replace("_", " "),
+    "people": head_count,
     "number": "{:,}".format,
 }
 

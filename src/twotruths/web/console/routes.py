@@ -1,4 +1,4 @@
-"""The console's addresses. Only /console itself is public."""
+"""The console's addresses. Only /console itself is sure to stay the same in later releases."""
 
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response

@@ -1,0 +1,65 @@
+"""A researcher at the console, without a browser."""
+
+import html
+import re
+
+import requests
+
+from tests.game.wire import Wire
+
+
+class Researcher:
+    def __init__(self, served, name="", *, log_in=True):
+        self.served, self.url = served, served.url
+        self.http = requests.Session()
+        self.http.trust_env = False
+        self.http.verify = str(getattr(served, "certificate", "")) or True
+        if log_in:
+            assert self.log_in(served.password, name).status_code == 303
+            self.csrf = re.search(r'name="csrf" content="(\w+)"', self.get("/status").text)[1]
+
+    def log_in(self, password, name="", **headers):
+        return self.post("/login", {"password": password, "name": name}, **headers)
+
+    def get(self, path):
+        return self.http.get(f"{self.url}/console{path}", allow_redirects=False, timeout=60)
+
+    def post(self, path, fields, **headers):
+        address = f"{self.url}/console{path}"
+        return self.http.post(address, fields, headers=headers, allow_redirects=False, timeout=300)
+
+    def send(self, action, **fields):
+        return self.post(f"/do/{action}", {"csrf": self.csrf, **fields})
+
+    def do(self, action, **fields):
+        answer = self.send(action, **fields)
+        assert answer.status_code == 200, answer.text
+        return answer
+
+    def refusal(self, action, **fields):
+        answer = self.send(action, **fields)
+        assert answer.status_code == 400, answer.text
+        return answer.json()["message"]
+
+    def reads(self, path):
+        """Return the words on a page, without those of its closed dialogs."""
+        answer = self.get(path)
+        assert answer.status_code == 200, answer.text
+        markup = re.sub(r"(?s)<dialog.*?</dialog>", "", answer.text)
+        return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+    def id_of(self, player):
+        listing = self.get(f"/players?search={player.code}").text
+        return int(re.search(r'href="/console/players/(\d+)"', listing)[1])
+
+
+def consenting(served, params=None):
+    player = Wire(served, params)
+    assert player.send("consent", agree=True) is None
+    return player
+
+
+def ready(*players):
+    for player in players:
+        player.reach("instructions")
+        assert player.send("next") is None

@@ -1,0 +1,61 @@
+"""A study whose accounts are written straight in, so that each amount is known."""
+
+import csv
+
+from twotruths.rules.records import Ending, Identity, Page
+from twotruths.service.arrival import new_participant
+from twotruths.service.earnings import award_point, pay_show_up
+from twotruths.service.opening import prepare_study
+from twotruths.study.folder import create_study, remember_database
+
+
+def rows_of(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.reader(file))
+
+
+class Books:
+    def __init__(self, root, cli, settings=None, database=None):
+        self.root, self.folder, self.cli = root, root / "study", cli
+        self.password = create_study(self.folder, settings)
+        if database:
+            remember_database(self.folder, database)
+        self.service = prepare_study(self.folder)
+        self.change = self.service.change
+
+    def add(self, points=0, ending=Ending.FINISHED, source="link", ctx=None, **identity):
+        if ctx is None:
+            with self.change() as ctx:
+                return self.add(points, ending, source, ctx, **identity)
+        player = new_participant(ctx)
+        player.source, player.consent_version, player.ending = source, "v1", ending
+        player.page = Page.DONE if ending else Page.AWAY
+        ctx.db.add(player)
+        ctx.db.add(Identity(player.id, source, **identity))
+        pay_show_up(ctx, player)
+        for round_ in range(points):
+            award_point(ctx, player, "judge", round_ + 1)
+        return player
+
+    def payee(self, points, handle, method="paypal", **more):
+        return self.add(points, pay_method=method, pay_handle=handle, **more)
+
+    def on_prolific(self, points, pid, ending=Ending.FINISHED, study="st1", **more):
+        ids = {"recruiter_id": pid, "recruiter_study_id": study, "submission_id": f"sub-{pid}"}
+        return self.add(points, ending, "prolific", **ids, **more)
+
+    def run(self, command, *arguments, fails=False):
+        code, self.said = self.cli(command, self.folder, *arguments)
+        assert (code != 0) == fails, self.said
+        return self.said
+
+    def pay(self, format_, name, *flags):
+        self.run("pay", "--format", format_, "--out", self.root / name, *flags)
+        return rows_of(self.root / name)
+
+    def ledger(self):
+        header, *rows = self.pay("ledger", "ledger.csv")
+        return {row[0]: dict(zip(header, row, strict=True)) for row in rows}
+
+    def owed(self):
+        return [int(row["owed_cents"]) for row in self.ledger().values()]
