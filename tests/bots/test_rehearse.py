@@ -30,6 +30,7 @@ def test_the_papers_largest_game_on_deris_stories(cli, public_corpus, tmp_path):
     matched = stories.merge(source.drop_duplicates("text"), on=["text", "is_lie"])
     assert len(matched) == 1500
     assert matched.groupby("author_id_y")["author_id_x"].nunique().max() == 1
+    assert matched.groupby("triplet_id_x")["author_id_y"].nunique().max() == 1
     assert stories["replay_ok"].all()
     authors = judgements["triplet_id"].map(stories.groupby("triplet_id")["author_id"].first())
     assert len(judgements) == 500 and (authors != judgements["judge_id"]).all()

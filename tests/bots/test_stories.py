@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -70,6 +71,18 @@ def test_a_bot_takes_further_authors_that_no_other_bot_has():
     assert len(authors_of(one)) == len(authors_of(other)) == 3
     assert authors_of(one).isdisjoint(authors_of(other))
     assert notes == ["2 of 2 bots used up their author's stories and took another's."]
+
+
+def test_a_storys_place_in_the_corpus_says_nothing_of_its_label():
+    scripts, _ = cast_scripts(corpus(range(200), 6, 6), 200, 3, random.Random(0))
+    places = Counter(lie.split()[2] for script in scripts for lie in script.lies)
+    assert len(places) == 6 and all(75 <= count <= 125 for count in places.values())
+
+
+def test_a_corpuss_own_triplets_stay_together():
+    stories = [Told(f"{n} {at}", at == 2, "a", f"{n}") for n in range(6) for at in range(3)]
+    script = cast_scripts(stories, 2, 3, random.Random(0))[0][0]
+    assert all(len({text[0] for text in script.triplet(n)}) == 1 for n in (1, 2, 3))
 
 
 @given(

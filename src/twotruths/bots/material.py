@@ -52,10 +52,11 @@ def _labels(scripts: list[Script]) -> dict[str, bool]:
 
 
 def _told(stories: pd.DataFrame) -> list[Told]:
-    labelled = stories.dropna(subset=["text", "is_lie"])
+    labelled = stories.dropna(subset=["text", "is_lie"]).fillna({"author_id": "", "triplet_id": ""})
+    columns = labelled[["text", "is_lie", "author_id", "triplet_id"]]
     return [
-        Told(text, bool(is_lie), None if pd.isna(author) else author)
-        for text, is_lie, author in labelled[["text", "is_lie", "author_id"]].itertuples(False)
+        Told(text, bool(is_lie), author or None, triplet or None)
+        for text, is_lie, author, triplet in columns.itertuples(index=False)
     ]
 
 

@@ -18,6 +18,7 @@ class Told(NamedTuple):
     text: str
     is_lie: bool
     author: str | None = None
+    triplet: str | None = None
 
 
 @dataclass
@@ -29,6 +30,11 @@ class Script:
 
     def of(self, is_lie: bool) -> list[str]:
         return self.lies if is_lie else self.truths
+
+    @property
+    def rounds(self) -> int:
+        """How many whole rounds it has stories for."""
+        return min(len(self.truths) // 2, len(self.lies))
 
     def triplet(self, round_: int) -> list[str]:
         """Return a round's truths, then its lie. Rounds count from 1."""
@@ -56,27 +62,21 @@ def cast_scripts(
 ) -> tuple[list[Script], list[str]]:
     """Give each bot one author's stories; return also what had to be done otherwise."""
     usable, notes = _usable(list(stories))
-    needs = {False: 2 * rounds, True: rounds}
-    by_author: dict[str | int, Script] = defaultdict(Script)
-    for row, story in enumerate(usable):
-        by_author[row if story.author is None else story.author].of(story.is_lie).append(story.text)
-    authors = list(by_author.values())
-    rng.shuffle(authors)
-    authors.sort(key=lambda author: any(len(author.of(lie)) < needs[lie] for lie in needs))
-
-    scripts = [Script() for _ in range(players)]
-    spare = Script()
+    scripts, spare = [Script() for _ in range(players)], Script()
     unfilled = deque(scripts)
     # An author goes to one bot only, so that a split by author means the same in the result.
-    for author in authors:
-        script = unfilled.popleft() if unfilled else spare
-        for is_lie, need in needs.items():
-            room = need - len(script.of(is_lie)) if script is not spare else 0
-            script.of(is_lie).extend(author.of(is_lie)[:room])
-            spare.of(is_lie).extend(author.of(is_lie)[room:])
-        if script is not spare and any(len(script.of(lie)) < needs[lie] for lie in needs):
-            unfilled.append(script)
-    for is_lie, need in needs.items():
+    for author in sorted(_authors(usable, rng), key=lambda author: author.rounds < rounds):
+        taken = 0
+        if unfilled and author.rounds:
+            script = unfilled.popleft()
+            taken = min(author.rounds, rounds - script.rounds)
+            script.truths += author.truths[: 2 * taken]
+            script.lies += author.lies[:taken]
+            if script.rounds < rounds:
+                unfilled.append(script)
+        spare.truths += author.truths[2 * taken :]
+        spare.lies += author.lies[taken:]
+    for is_lie, need in ((False, 2 * rounds), (True, rounds)):
         everything = [story.text for story in usable if story.is_lie == is_lie]
         if len(everything) < players * need:
             notes.append(
@@ -87,18 +87,29 @@ def cast_scripts(
     return scripts, notes + _author_notes(scripts, usable)
 
 
+def _authors(stories: list[Told], rng: random.Random) -> list[Script]:
+    """Return each author's stories, all in a random order but with triplets kept together.
+
+    In the corpus's own order, the lies that are taken would come from fewer topics than the
+    truths, and a detector could learn the topic.
+    """
+    places: dict[str, float] = defaultdict(rng.random)
+    by_author: dict[str, Script] = defaultdict(Script)
+    for story in sorted(stories, key=lambda story: places[story.triplet or story.text]):
+        author = story.author or story.triplet or story.text
+        by_author[author].of(story.is_lie).append(story.text)
+    return rng.sample(list(by_author.values()), len(by_author))
+
+
 def _top_up(lists: list[list[str]], need: int, spare: list[str], everything: list[str]) -> None:
     supply = deque(spare)
     for texts in lists:
         while len(texts) < need:
-            text = (supply or _refilled(supply, everything)).popleft()
+            if not supply:
+                supply.extend(everything)
+            text = supply.popleft()
             if not texts or text != texts[-1] or len(everything) == 1:
                 texts.append(text)
-
-
-def _refilled(supply: deque[str], everything: list[str]) -> deque[str]:
-    supply.extend(everything)
-    return supply
 
 
 def _usable(stories: list[Told]) -> tuple[list[Told], list[str]]:
