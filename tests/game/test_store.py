@@ -1,6 +1,7 @@
 """Formats, migrations and backups."""
 
 import shutil
+from contextlib import closing
 
 import pytest
 
@@ -100,6 +101,14 @@ def test_a_migration_backs_up_first_and_is_all_or_nothing(table, monkeypatch, tm
 def test_export_never_replaces_another_corpus(table, cli, small_corpus):
     assert "holds another corpus" in cli("export", played(table).folder, small_corpus)[1]
     assert load_corpus(small_corpus).info.name == "Small"
+
+
+def test_a_database_that_could_not_hold_an_emoji_is_refused_at_the_start(cli, tmp_path, postgres):
+    with closing(Database(postgres.new_database()).connect().connection) as connection:
+        connection.execute("CREATE DATABASE latin ENCODING LATIN1 LOCALE 'C' TEMPLATE template0")
+    cli("init", tmp_path)
+    url = f"postgresql://postgres@127.0.0.1:{postgres.port}/latin"
+    assert "--encoding UTF8" in cli("serve", tmp_path, "--port", 0, "--database", url)[1]
 
 
 def test_an_unusable_database_is_explained_without_its_password(cli, tmp_path, postgres):

@@ -12,7 +12,7 @@ from twotruths.export.logs import LogSummary, story_id
 from twotruths.rules.records import Item, Judgement, Kind, Origin, Participant, Role, Story
 from twotruths.rules.rounds import STORIES_A_ROUND
 from twotruths.service.opening import corpus_id
-from twotruths.store import ledger
+from twotruths.store import ledger, studies
 from twotruths.store.transaction import Transaction
 from twotruths.study.settings import Study
 from twotruths.words import count_words
@@ -26,6 +26,7 @@ class Snapshot:
 
     def __init__(self, db: Transaction, study: Study) -> None:
         self._study = study
+        self._bots_played = studies.the_study(db).synthetic
         self._people = {person.id: person for person in db.select(Participant)}
         self._items = {item.id: item for item in db.select(Item)}
         self._stories = {story.id: story for story in db.select(Story)}
@@ -56,7 +57,7 @@ class Snapshot:
             excluded=excluded,
             judgements=judgements,
             excluded_judgements=excluded_judgements,
-            participants=self._participants(),
+            participants=self._participants(logs),
         )
 
     def _person_id(self, participant_id: int) -> str:
@@ -108,12 +109,13 @@ class Snapshot:
         triplet_id = item.source_id if len(shown) > 1 else None
         if item.author_id is not None:
             triplet_id = _triplet_id(item.author_id, item.round)
-        # A seed's ids come from another corpus, where they may equal ours.
+        # The ids of a seed, or of what a crowd judges, come from another corpus and may equal ours.
         prefix = "seed-" if self._study.mode == "solo" and item.origin == Origin.CORPUS else ""
+        prefix = "check-" if item.origin == Origin.CHECK else prefix
         ids = {
             each: prefix + story_id(self._stories[each]) for each in shown if each in self._stories
         }
-        picked = judgement.story_id
+        picked, is_cut_short = judgement.story_id, judgement.kind == Kind.CUT_SHORT
         return {
             "judge_id": self._person_id(judgement.judge_id),
             "triplet_id": triplet_id and prefix + triplet_id,
@@ -121,7 +123,7 @@ class Snapshot:
             "shown_position": None if picked is None else shown.index(picked) + 1,
             "said_lie": judgement.said_lie,
             "correct": judgement.correct,
-            "timed_out": picked is None,
+            "timed_out": picked is None and not is_cut_short,
             "elapsed_ms": judgement.elapsed_ms,
             "game_id": _game_id(item.game_id),
             "round": judgement.round,
@@ -130,11 +132,17 @@ class Snapshot:
             "cue_words": judgement.cue_words,
             "reason": _SET_ASIDE.get(judgement.kind)
             or self._why_excluded(judgement.judge_id)
-            or self._why_excluded(item.author_id),
+            or self._why_excluded(item.author_id)
+            or ("cut_short" if is_cut_short else None),
         }
 
-    def _participants(self) -> pd.DataFrame:
-        whole = Counter(author for (author, _), n in self._written.items() if n == STORIES_A_ROUND)
+    def _participants(self, logs: dict[int, LogSummary]) -> pd.DataFrame:
+        filled = Counter(
+            (story.author_id, story.round)
+            for story in self.written_stories()
+            if count_words(logs[story.id].text)
+        )
+        whole = Counter(author for (author, _), n in filled.items() if n == STORIES_A_ROUND)
         kinds = {question.key: question.kind for question in self._study.survey.questions}
         rows = [
             {
@@ -144,7 +152,7 @@ class Snapshot:
                 "progress": person.ending or person.page,
                 "rounds_completed": None if self._study.mode == "crowd" else whole[person.id],
                 "points": self._points.get(person.id, 0),
-                "is_bot": self._study.synthetic or person.role == Role.BOT,
+                "is_bot": self._bots_played or person.role == Role.BOT,
                 "clock_step_ms": person.clock_step_ms,
                 "excluded": self._why_excluded(person.id),
                 **_survey_columns(person, kinds),

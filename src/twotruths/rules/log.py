@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from msgspec.json import Decoder
 
 from twotruths.keystrokes.replay import ReplayError, apply_edit, edit_between
+from twotruths.study.settings import MAX_STORY_CHARACTERS
 
 EventName = Literal[
     "keydown",
@@ -46,7 +47,7 @@ class Log(NamedTuple):
     text: str
     events: list[Event]
     late_events: list[Event]
-    # False if an edit did not fit the text before it.
+    # False if an edit did not fit the text before it, or would have overfilled the box.
     replays: bool
 
 
@@ -69,16 +70,21 @@ def join_batches(batches: Iterable[Batch], last: tuple[int, int] | None = None) 
             continue
         for event in batch_events:
             events.append(event)
+            if event.name == "load" and event.inserted != text:
+                event = Event(event.at_ms, "edit", RESYNC, *edit_between(text, event.inserted))
+                events.append(event)
             if event.name == "edit":
                 try:
-                    text = apply_edit(text, event.offset, event.removed, event.inserted)
+                    text = _edited(text, event)
                 except ReplayError:
                     replays = False
-            elif event.name == "load" and event.inserted != text:
-                edit = edit_between(text, event.inserted)
-                events.append(Event(event.at_ms, "edit", RESYNC, *edit))
-                text = event.inserted
     return Log(text, events, late_events, replays)
+
+
+def _edited(text: str, edit: Event) -> str:
+    if len(text) - len(edit.removed) + len(edit.inserted) > MAX_STORY_CHARACTERS:
+        raise ReplayError("the edit leaves more text than the box holds")
+    return apply_edit(text, edit.offset, edit.removed, edit.inserted)
 
 
 def _on_one_clock(batches: Iterable[Batch]) -> Iterator[tuple[Batch, list[Event]]]:

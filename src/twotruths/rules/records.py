@@ -51,6 +51,7 @@ class Kind(StrEnum):
     MAIN = "main"
     SPARE = "spare"  # Dealt only so that the judge keeps the chance of a point.
     CHECK = "check"
+    CUT_SHORT = "cut_short"  # Taken from its judge before they answered or their time ran out.
 
 
 class StudyRecord(Struct):

@@ -6,7 +6,7 @@ from functools import partial
 from twotruths.rules.records import Game, GameState
 from twotruths.service.context import Context
 from twotruths.service.flow import expire
-from twotruths.service.lobby import ready_game, start_ready_games
+from twotruths.service.lobby import cancel_missed_games, missed_games, ready_game, start_ready_games
 from twotruths.service.modes.game import finish
 from twotruths.store import studies, timing
 
@@ -46,6 +46,8 @@ def due_work(
     if games_too and ctx.study.mode == "game":
         for game_id in timing.overdue_games(ctx.db, ctx.now):
             yield partial(_give_up, game_id=game_id), game_id
+        if missed_games(ctx):
+            yield cancel_missed_games, None
         if ready_game(ctx):
             yield start_ready_games, None
 

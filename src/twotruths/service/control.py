@@ -7,8 +7,10 @@ from twotruths.service import lobby
 from twotruths.service.context import Context
 from twotruths.service.earnings import settle
 from twotruths.service.flow import close_page, take_out
+from twotruths.service.modes import mode_of
 from twotruths.service.modes.game import finish
 from twotruths.service.pages import end
+from twotruths.service.writing import review_items
 from twotruths.store import judging, people, studies
 
 
@@ -150,8 +152,11 @@ def set_entry(ctx: Context, actor: str, *, is_open: bool) -> None:
 
 def count_active(ctx: Context) -> int:
     """Count those whom closing the study would interrupt."""
-    players = people.not_ended(ctx.db)
-    return sum(player.page != Page.AWAY and player.server_id is not None for player in players)
+    return sum(map(_is_active, people.not_ended(ctx.db)))
+
+
+def _is_active(player: Participant) -> bool:
+    return player.page != Page.AWAY and player.server_id is not None
 
 
 def close_study(ctx: Context, actor: str) -> None:
@@ -166,9 +171,13 @@ def close_study(ctx: Context, actor: str) -> None:
     for game in studies.games_in(ctx.db, GameState.PLAYING):
         end_game(ctx, actor, game.id)
     # Those who wait go first, or they would be dealt the items that the others give back.
-    for player in sorted(people.not_ended(ctx.db), key=lambda each: each.page != Page.WAITING):
-        ending = Ending.TURNED_AWAY if player.page == Page.LOBBY else Ending.LEFT
-        take_out(ctx, ctx.participant(player.id), ending)
+    for waiter in people.on_page(ctx.db, Page.WAITING):
+        mode_of(ctx).stop_waiting(ctx, waiter)
+    for player in people.not_ended(ctx.db):
+        # As in a game, those whom the researcher cuts short have finished.
+        ending = Ending.FINISHED if _is_active(player) else Ending.LEFT
+        take_out(ctx, player, Ending.TURNED_AWAY if player.page == Page.LOBBY else ending)
+    review_items(ctx, None, freeze=True)
     for item in judging.unsettled_items(ctx.db):
         settle(ctx, item, author_wins=True)
     ctx.audit(actor, "close_study")

@@ -1,6 +1,6 @@
 """Close a participant's page and open the next, whatever closed it."""
 
-from twotruths.rules.records import Ending, Page, Participant, Role
+from twotruths.rules.records import Ending, Kind, Page, Participant, Role
 from twotruths.rules.rounds import is_away
 from twotruths.service.context import Context
 from twotruths.service.judging import go_unanswered
@@ -21,22 +21,22 @@ def go_on(ctx: Context, participant: Participant, *, showed_life: bool) -> None:
     else:
         participant.silent_pages += 1
     mode = mode_of(ctx)
-    if is_away(participant, ctx.study.server.idle_pages):
+    if is_away(participant, ctx.study.server.idle_pages) and not mode.is_done(ctx, participant):
         turn_to(ctx, participant, Page.AWAY)
     else:
         mode.proceed(ctx, participant)
     mode.move_others(ctx, participant)
 
 
-def is_overdue(ctx: Context, participant: Participant) -> bool:
+def is_overdue(ctx: Context, participant: Participant, at: int) -> bool:
     grace_ms = ctx.study.server.grace_seconds * 1000
-    return participant.due_at is not None and participant.due_at + grace_ms <= ctx.now
+    return participant.due_at is not None and participant.due_at + grace_ms <= at
 
 
 def expire(ctx: Context, participant_id: int) -> None:
     """Close a page if its deadline has passed."""
     participant = ctx.participant(participant_id)
-    if not is_overdue(ctx, participant):
+    if not is_overdue(ctx, participant, ctx.now):
         return
     if participant.page == Page.LOBBY:
         end(ctx, participant, Ending.TURNED_AWAY)
@@ -51,7 +51,11 @@ def close_page(ctx: Context, participant: Participant, *, timed_out: bool) -> bo
     if participant.page == Page.WRITING:
         return take_story(ctx, participant, timed_out=timed_out)
     if participant.page == Page.JUDGING:
-        mode_of(ctx).judged(ctx, participant, go_unanswered(ctx, participant))
+        judgement = go_unanswered(ctx, participant)
+        mode_of(ctx).judged(ctx, participant, judgement)
+        if not timed_out and judgement.correct is None:
+            judgement.kind = Kind.CUT_SHORT
+            ctx.db.save(judgement)
     return False
 
 

@@ -38,6 +38,18 @@ def ready_game(ctx: Context) -> Game | None:
     return None
 
 
+def missed_games(ctx: Context) -> list[Game]:
+    """Return the games that too few came to. They would take the next one's first arrivals."""
+    return studies.missed_games(ctx.db, ctx.now - round(ctx.study.lobby.wait_seconds * 1000))
+
+
+def cancel_missed_games(ctx: Context) -> None:
+    for game in missed_games(ctx):
+        game.state, game.ended_at = GameState.CANCELLED, ctx.now
+        ctx.db.save(game)
+        ctx.audit("server", "cancel_game", game_id=game.id, detail="Too few came at its time.")
+
+
 def start_ready_games(ctx: Context) -> None:
     while game := ready_game(ctx):
         seat_players(ctx, game)

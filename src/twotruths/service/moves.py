@@ -23,7 +23,10 @@ from twotruths.service.writing import submit_story
 from twotruths.store import judging, people, writing
 
 
-def make_move(ctx: Context, seat: Seat, move: messages.Move) -> None:
+def make_move(
+    ctx: Context, seat: Seat, move: messages.Move, received_at: int | None = None
+) -> None:
+    """A move is late by when it reached the server, not by how long it then waited its turn."""
     player = ctx.participant(seat.participant_id)
     if player.stream != seat.stream:
         raise Refusal("invalid")
@@ -36,7 +39,7 @@ def make_move(ctx: Context, seat: Seat, move: messages.Move) -> None:
         _check_repeat(ctx, player, move)
     elif move.step > player.step:
         raise Refusal("invalid")
-    elif is_overdue(ctx, player):
+    elif is_overdue(ctx, player, received_at or ctx.now):
         raise Refusal("late")
     else:
         _turn_page(ctx, player, move)

@@ -2,12 +2,13 @@
 
 import json
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
 from twotruths.rules.records import Game, GameState, Identity, StudyRecord
 from twotruths.service.context import Context, Service
-from twotruths.store import people, studies
-from twotruths.store.database import Database
+from twotruths.store import people, studies, writing
+from twotruths.store.database import Database, DatabaseError
 from twotruths.store.revision import bring_up_to_date, current_revision
 from twotruths.study.folder import SETTINGS_FILE, StudyError, database_url, load_study
 from twotruths.study.settings import Study
@@ -40,6 +41,8 @@ def open_study(folder: Path, url: str | None = None) -> Service:
 def prepare_study(folder: Path, url: str | None = None) -> Service:
     """Open a study in order to serve it, creating whatever it lacks."""
     service = Service(folder, load_study(folder), Database(database_url(folder, url)))
+    if url and current_revision(service.database) is None:
+        _check_is_unused(folder)
     bring_up_to_date(service.database, folder / _BACKUPS)
     study, wording = service.study, service.wording
     with service.change() as ctx:
@@ -55,7 +58,24 @@ def prepare_study(folder: Path, url: str | None = None) -> Service:
         studies.add_consent_form(ctx.db, wording.consent_version, wording.consent)
         if record.closed_at is None:
             _open_planned_games(ctx)
+        # Typing that trailed a withdrawal is erased as the socket closes, which a crash skips.
+        for participant_id in people.withdrawn_ids(ctx.db):
+            writing.erase_writing(ctx.db, participant_id)
+            ctx.erased = True
     return service
+
+
+def _check_is_unused(folder: Path) -> None:
+    """A study that began again in an empty database would forget whom it owes and has paid."""
+    with suppress(DatabaseError):  # One that is gone for good must not keep the folder unusable.
+        if current_revision(earlier := Database(database_url(folder))):
+            with earlier.read() as db:
+                if people.count_consented(db):
+                    raise StudyError(
+                        f"People have taken part in this study in the database {earlier}, and "
+                        "the one named is empty. Leave out --database, or move the study with "
+                        "`twotruths backup` and `twotruths restore --database`."
+                    )
 
 
 def _check_protocol(service: Service, record: StudyRecord) -> None:

@@ -8,6 +8,8 @@ from twotruths.service.arrival import holder_of
 from twotruths.service.context import Context
 from twotruths.service.flow import go_on
 from twotruths.service.lobby import start_ready_games
+from twotruths.service.modes import mode_of
+from twotruths.service.writing import review_items
 from twotruths.store import timing, writing
 
 
@@ -51,9 +53,13 @@ def sync(ctx: Context, seat: Seat) -> None:
     if player.connection != seat.connection:
         return
     ctx.synced.add(player.id)
+    if ctx.study.mode == "solo":
+        review_items(ctx, player.id, freeze=False)
     # Away only for want of a connection; someone who sat idle has to say that they are back.
+    # The silent pages still count, since a phone in a pocket reconnects by itself.
     if player.page == Page.AWAY and player.silent_pages < ctx.study.server.idle_pages:
-        show_life(ctx, player)
+        mode_of(ctx).proceed(ctx, player)
+        mode_of(ctx).move_others(ctx, player)
     elif player.page == Page.LOBBY:
         start_ready_games(ctx)
 

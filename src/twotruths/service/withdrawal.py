@@ -46,7 +46,7 @@ def _release_judges(ctx: Context, author: Participant) -> None:
     """Whoever was reading the erased stories gets the point that they might have won."""
     for judgement in judging.open_judgements_of_author(ctx.db, author.id):
         judge = ctx.participant(judgement.judge_id)
-        judgement.closed_at, judgement.kind = ctx.now, Kind.SPARE
+        judgement.closed_at, judgement.kind = ctx.now, Kind.CUT_SHORT
         ctx.db.save(judgement)
         award_point(ctx, judge, "forfeit", judgement.round)
         mode_of(ctx).judged(ctx, judge, judgement)

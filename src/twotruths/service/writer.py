@@ -7,7 +7,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from twotruths.errors import TwoTruthsError
@@ -45,6 +45,7 @@ class Job:
     patient: bool = True
     result: Any = None
     error: Exception | None = None
+    queued_at: int = field(default_factory=now_ms)
 
 
 class KeyBatch(NamedTuple):
@@ -68,6 +69,8 @@ class Outcome:
     lobby: LobbyCount | None = None
     # The other processes had given this one up, so its sockets must connect again.
     given_up: bool = False
+    # The commit failed, or we were not told that it succeeded.
+    troubled: bool = False
 
 
 class Writer:
@@ -87,6 +90,7 @@ class Writer:
         self._db: Transaction | None = None
         self._server_id: int | None = None
         self._beat_at = 0
+        self._scrubbed = True
 
     def start(self) -> None:
         self._thread.start()
@@ -138,7 +142,9 @@ class Writer:
         ctx = Context(self.service, db, now_ms(), self._server_id)
         beats = not 0 <= ctx.now - self._beat_at < clock.BEAT_MS
         jobs = [entry for entry in group if isinstance(entry, Job)]
-        jobs += [Job(*work) for work in clock.due_work(ctx, games_too=beats)]
+        # With jobs still queued, an answer that came in time may be among them.
+        as_of = replace(ctx, now=jobs[-1].queued_at) if len(jobs) == _JOBS_A_COMMIT else ctx
+        jobs += [Job(*work) for work in clock.due_work(as_of, games_too=beats)]
         woken = timing.has_wakeups(db, self._server_id)
         outcome = Outcome(finished=group)
         if not (group or jobs or beats or woken):
@@ -161,8 +167,8 @@ class Writer:
         self._server_id = ctx.server_id
         if beats:
             self._beat_at = ctx.now
-        if ctx.erased:
-            self.service.database.scrub()
+        if ctx.erased or (beats and not self._scrubbed):
+            self._scrubbed = self.service.database.scrub(wait_ms=0)
         return outcome
 
     def _attempt(self, ctx: Context, job: Job) -> None:
@@ -202,7 +208,7 @@ class Writer:
             if not is_outage:
                 _log_fault(error)
         self.trouble = str(explained)
-        outcome = Outcome()
+        outcome = Outcome(troubled=True)
         for entry in reversed(group):
             if isinstance(entry, Job) and not entry.patient:
                 entry.error = explained

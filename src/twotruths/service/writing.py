@@ -88,3 +88,15 @@ def make_item(ctx: Context, stories: Sequence[Story], *, freeze: bool) -> Item:
         story.item_id = item.id
         ctx.db.save(story)
     return item
+
+
+def review_items(ctx: Context, author_id: int | None, *, freeze: bool) -> None:
+    """Let late typing decide afresh if undealt triplets can be judged: an author's, or all."""
+    for item in ctx.db.get_all(Item, writing.unfrozen_items(ctx.db, author_id)):
+        stories = writing.stories_of(ctx.db, item.id)
+        for story in stories:
+            catch_up(ctx, story, freeze=freeze)
+            ctx.db.save(story)
+        item.playable = is_playable([story.text for story in stories])
+        item.places = int(item.playable)
+        ctx.db.save(item)

@@ -49,7 +49,16 @@ class Database:
     def connect(self) -> Transaction:
         """Return a connection on which each statement commits, outside `writing`."""
         if self.path is None:
-            connection = _psycopg().connect(self.url, autocommit=True, connect_timeout=5)
+            connection = _psycopg().connect(
+                self.url, autocommit=True, connect_timeout=5, client_encoding="UTF8"
+            )
+            # Any other would fail on the first emoji typed, and stop every player's saving.
+            if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+                connection.close()
+                raise DatabaseError(
+                    f"The database {self} has the encoding {encoding}, which cannot hold every "
+                    "story. Make one with: createdb --encoding UTF8 --template template0 NAME"
+                )
             # A process that hangs while it holds a lock must not stop the others for long.
             connection.execute(
                 "SET synchronous_commit = on; SET idle_in_transaction_session_timeout = '20s'"
@@ -92,12 +101,13 @@ class Database:
         with self.explained(), closing((db := self.connect()).connection), writing(db):
             yield db
 
-    def scrub(self) -> None:
-        """Drop the old copies of erased rows that SQLite keeps in its write-ahead log."""
+    def scrub(self, wait_ms: int = 200) -> bool:
+        """Drop the old copies of erased rows from SQLite's log; False if a reader holds them."""
         if self.path:
             with suppress(sqlite3.Error), closing(self.connect().connection) as connection:
-                connection.execute("PRAGMA busy_timeout = 200")
-                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                connection.execute(f"PRAGMA busy_timeout = {wait_ms:d}")
+                return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        return self.path is None
 
     @contextmanager
     def explained(self) -> Iterator[None]:

@@ -57,6 +57,10 @@ def not_ended(db: Transaction) -> list[Participant]:
     return db.select(Participant, "WHERE ending IS NULL AND page != 'consent' ORDER BY id")
 
 
+def withdrawn_ids(db: Transaction) -> list[int]:
+    return db.column("SELECT id FROM participants WHERE withdrawn_at IS NOT NULL")
+
+
 def count_present_in_lobby(db: Transaction, active_since: int) -> int:
     return int(db.value(f"SELECT count(*) FROM participants {_PRESENT_IN_LOBBY}", (active_since,)))
 

@@ -35,6 +35,15 @@ def next_open_game(db: Transaction) -> Game | None:
     return db.first(Game, "WHERE state = 'open' ORDER BY coalesce(starts_at, 0), id")
 
 
+def missed_games(db: Transaction, before: int) -> list[Game]:
+    """Return the open games whose time came before this moment, if a later one is open."""
+    rest = (
+        "WHERE state = 'open' AND starts_at <= ? "
+        "AND starts_at < (SELECT max(starts_at) FROM games WHERE state = 'open')"
+    )
+    return db.select(Game, rest, (before,))
+
+
 def games_that_may_start(db: Transaction, now: int) -> list[Game]:
     rest = "WHERE state = 'open' AND (start_when_full OR starts_at <= ?) ORDER BY id LIMIT 20"
     return db.select(Game, rest, (now,))

@@ -60,6 +60,14 @@ def loose_of_author(db: Transaction, author_id: int) -> list[Story]:
     return db.select(Story, rest, (author_id,))
 
 
+def unfrozen_items(db: Transaction, author_id: int | None) -> list[int]:
+    """Return the items, one author's or everyone's, with a text that still follows its log."""
+    sql = "SELECT item_id FROM stories WHERE last_stream IS NULL AND coalesce(item_id, 0) > 0"
+    if author_id is None:
+        return db.column(f"{sql} AND author_id IS NOT NULL")
+    return db.column(f"{sql} AND author_id = ?", (author_id,))
+
+
 def erase_writing(db: Transaction, author_id: int) -> None:
     db.run("DELETE FROM keystroke_batches WHERE participant_id = ?", (author_id,))
     db.run("DELETE FROM stories WHERE author_id = ?", (author_id,))

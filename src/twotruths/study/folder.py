@@ -2,7 +2,9 @@
 
 import codecs
 import difflib
+import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,7 @@ from pydantic_core import ErrorDetails
 from twotruths.errors import TwoTruthsError
 from twotruths.study.password import new_password
 from twotruths.study.private import write_private
+from twotruths.study.section import FORMS
 from twotruths.study.settings import Study
 from twotruths.study.template import study_toml
 
@@ -46,14 +49,25 @@ def load_study(folder: Path) -> Study:
     raw = file.read_bytes()
     is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        fields = tomllib.loads(raw.decode("utf-16" if is_utf16 else "utf-8-sig"))
+        text = raw.decode("utf-16" if is_utf16 else "utf-8-sig")
+        fields = tomllib.loads(text)
     except UnicodeDecodeError as error:
         raise StudyError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
-        raise StudyError(f"{file} is not valid TOML: {error}. Correct it there.") from error
+        raise StudyError(f"{file} is not valid TOML: {error}. {_remedy(text, error)}") from error
     if not fields:
         raise StudyError(f"{file} is empty. Restore it, or make a study with `twotruths init`.")
     return parse_study(fields, file)
+
+
+def _remedy(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Name what a word processor or a web page put there, which is hard to see."""
+    place = re.search(r"at line (\d+), column (\d+)", str(error))
+    there = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
+    if there.isascii():
+        return "Correct it there."
+    name = unicodedata.name(there, "control character").lower()
+    return f"There is a {name} there. Type plain spaces and straight quotes."
 
 
 def parse_study(fields: Mapping[str, Any], file: Path) -> Study:
@@ -82,6 +96,8 @@ def _describe(fault: ErrorDetails) -> str:
     if fault["type"] == "value_error":
         return f"{key}: {fault['ctx']['error']}.".removeprefix(": ")
     given = "" if fault["type"] == "missing" else f", not {fault['input']!r}"
+    if fault["type"] == "string_pattern_mismatch":
+        return f"{key}: must be {FORMS[fault['ctx']['pattern']]}{given}."
     return f"{key}: {fault['msg'].replace('Input should', 'must')}{given}."
 
 

@@ -1,6 +1,18 @@
 """What every table of `study.toml` has in common."""
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, StringConstraints
+
+# Each pattern that a setting must match, in words.
+FORMS: dict[str, str] = {}
+
+
+def form(pattern: str, in_words: str) -> StringConstraints:
+    """Constrain a text to a pattern, which a refusal describes in these words."""
+    FORMS[pattern] = in_words
+    return StringConstraints(pattern=pattern)
+
+
+NOT_BLANK = form(r"\S", "some text")
 
 
 class Section(BaseModel):

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AwareDatetime, Field, StringConstraints, model_validator
+from pydantic import AwareDatetime, Field, model_validator
 
-from twotruths.study.section import Section
+from twotruths.study.section import NOT_BLANK, Section, form
 from twotruths.study.survey import Survey
 from twotruths.study.texts import Texts
 
@@ -16,9 +16,9 @@ WHOLE_CURRENCIES = ("HUF", "JPY", "TWD")
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 Count = Annotated[int, Field(ge=1, le=1_000_000)]
 Cents = Annotated[int, Field(ge=0, le=100_000_000)]
-Name = Annotated[str, StringConstraints(pattern=r"\S", max_length=300)]
-Url = Annotated[str, StringConstraints(pattern=r"^(https?://[^\s/]+\S*)?$")]
-Code = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]*$")]
+Name = Annotated[str, NOT_BLANK, Field(max_length=300)]
+Url = Annotated[str, form(r"^(https?://[^\s/]+\S*)?$", "an address that starts with https://")]
+Code = Annotated[str, form(r"^[A-Za-z0-9_-]*$", "only the code's letters and digits")]
 Mode = Literal["game", "solo", "crowd"]
 
 _TOPICS = "Homework Vacation Dinner Exams Housing Dating Shopping Family Friends Fitness"
@@ -63,7 +63,7 @@ class Game(Section):
 class Pay(Section):
     """What participants earn. These settings are fixed once somebody has consented."""
 
-    currency: Annotated[str, StringConstraints(pattern=r"^[A-Z]{3}$")] = "USD"
+    currency: Annotated[str, form(r"^[A-Z]{3}$", "three capital letters")] = "USD"
     """Three capital letters, as in ISO 4217."""
     show_up_cents: Cents = 700
     """For everyone who consents, in hundredths of the currency."""

@@ -2,17 +2,17 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import StringConstraints, model_validator
+from pydantic import model_validator
 
-from twotruths.study.section import Section
+from twotruths.study.section import NOT_BLANK, Section, form
 
 
 class Question(Section):
     """One question. Every answer is optional."""
 
-    key: Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
+    key: Annotated[str, form(r"^[a-z][a-z0-9_]{0,39}$", "a short name such as age_group")]
     """Its column in participants.parquet, after survey_ (survey_text_ for free text)."""
-    prompt: Annotated[str, StringConstraints(pattern=r"\S")]
+    prompt: Annotated[str, NOT_BLANK]
     """The question as shown."""
     kind: Literal["choice", "number", "text"]
     """One of "choice", "number" and "text"."""

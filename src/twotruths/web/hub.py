@@ -61,8 +61,10 @@ class Hub:
             del self.lines[line.seat.participant_id]
 
     def _deliver(self, outcome: Outcome) -> None:
-        if self._troubled != (self.writer.trouble is not None):
-            self._troubled = not self._troubled
+        # However brief it was, pages must hear of it: only the sync that follows shows them
+        # what a commit did that seemed to fail.
+        if self._troubled != outcome.troubled:
+            self._troubled = outcome.troubled
             for line in self._all_lines():
                 line.send(encode({"t": "trouble", "on": self._troubled}))
         for update in outcome.updates:

@@ -112,5 +112,5 @@ async def _listen(receive: Receive, hub: Hub, line: Line) -> None:
             if isinstance(message, messages.Sync):
                 writer.submit(Job(partial(presence.sync, seat=seat), seat.game_id, line))
             else:
-                action = partial(make_move, seat=seat, move=message)
+                action = partial(make_move, seat=seat, move=message, received_at=now_ms())
                 writer.submit(Job(action, seat.game_id, line, message.id))

@@ -14,6 +14,9 @@ class Mode(Protocol):
     def proceed(self, ctx: Context, participant: Participant) -> None:
         """Open the page that their round and position call for."""
 
+    def is_done(self, ctx: Context, participant: Participant) -> bool:
+        """Say whether their ending comes next, so that it does not matter if they are there."""
+
     def stop_waiting(self, ctx: Context, participant: Participant) -> None:
         """Move on from a waiting page whose deadline has passed."""
 

@@ -70,6 +70,10 @@ def _make_check(ctx: Context) -> Item:
     return item
 
 
+def is_done(ctx: Context, participant: Participant) -> bool:
+    return participant.round > ctx.study.crowd.items_per_judge
+
+
 def stop_waiting(ctx: Context, participant: Participant) -> None:
     end(ctx, participant, Ending.FINISHED if participant.round > 1 else Ending.TURNED_AWAY)
 

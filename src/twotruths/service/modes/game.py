@@ -50,6 +50,10 @@ def _rejoin(ctx: Context, participant: Participant) -> None:
         participant.round, participant.position = game.round, ALL_WRITTEN if too_late else 1
 
 
+def is_done(ctx: Context, participant: Participant) -> bool:
+    return False  # A game ends for everyone at once.
+
+
 def stop_waiting(ctx: Context, participant: Participant) -> None:
     raise AssertionError("a game's waiting page has no deadline")
 

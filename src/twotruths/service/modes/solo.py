@@ -7,7 +7,7 @@ from twotruths.service.earnings import award_point
 from twotruths.service.judging import open_judging
 from twotruths.service.pages import end, turn_to
 from twotruths.service.pool import aliases_of
-from twotruths.service.writing import make_item, open_writing, topic_of
+from twotruths.service.writing import make_item, open_writing, review_items, topic_of
 from twotruths.store import judging, people, writing
 
 
@@ -31,6 +31,7 @@ def proceed(ctx: Context, participant: Participant) -> None:
 
 
 def _offer_triplet(ctx: Context, author: Participant) -> None:
+    review_items(ctx, author.id, freeze=False)
     if stories := writing.loose_of_author(ctx.db, author.id):
         make_item(ctx, stories, freeze=False)
 
@@ -56,6 +57,10 @@ def _deal(ctx: Context, judge: Participant, round_: int, topic: str | None) -> b
     ):
         open_judging(ctx, judge, item, Kind.SPARE, round_)
     return item is not None
+
+
+def is_done(ctx: Context, participant: Participant) -> bool:
+    return participant.round > ctx.study.game.rounds and not _unjudged_rounds(ctx, participant)
 
 
 def stop_waiting(ctx: Context, participant: Participant) -> None:

@@ -1,0 +1,114 @@
+"""The writer's turns, taken one at a time, when it is behind or its commit is in doubt."""
+
+import asyncio
+import json
+from contextlib import contextmanager
+from functools import partial
+
+import pytest
+
+from tests.game.table import Table
+from twotruths.rules import messages
+from twotruths.service import writer as writer_module
+from twotruths.service.moves import make_move
+from twotruths.service.writer import Job, Writer
+from twotruths.store.database import writing
+from twotruths.web.hub import Hub
+from twotruths.web.line import Line
+
+
+@pytest.fixture
+def judging(table, monkeypatch):
+    """Two players on their judging page, and a clock that the writer shares."""
+    study = table(seats=2, rounds=1)
+    ann, bob = study.seat(2)
+    ann.write_round(), bob.write_round()
+    monkeypatch.setattr(writer_module, "now_ms", lambda: study.now)
+    return study, ann, bob
+
+
+def turn(study, writer):
+    study.db.run("UPDATE study SET alive_at = ?", (study.now,))  # No outage, so no time back.
+    try:
+        return writer._turn(writer._take_group())
+    finally:
+        writer._hang_up()
+
+
+def right_answer(study, judge):
+    choice = [text[:3] for text in judge.view.content.stories].index("lie")
+    move = messages.Judgement(1, judge.record.step, choice)
+    action = partial(make_move, seat=judge.seat, move=move, received_at=study.now)
+    return Job(action, 1, queued_at=study.now)
+
+
+def test_an_answer_that_came_in_time_counts_however_long_it_queues(judging):
+    study, ann, bob = judging
+    writer = Writer(study.service, print)
+    study.now += 119_000
+    writer.queue.extend(Job(lambda ctx: None, 1, queued_at=study.now) for _ in range(250))
+    writer.submit(answer := right_answer(study, ann))
+    study.now += 5_000
+    while writer.queue:
+        turn(study, writer)
+    # Her right answer, and Bob's missing one.
+    assert (answer.error, ann.points, bob.points) == (None, 2, 0)
+
+
+def test_a_commit_that_only_seemed_to_fail_is_not_doubled_and_pages_hear_of_it(
+    judging, monkeypatch
+):
+    study, ann, _ = judging
+    sent = []
+
+    @contextmanager
+    def unconfirmed(db, games):
+        with writing(db, games):
+            yield
+        raise study.service.database.outages[0]("the connection was lost")
+
+    async def send(message):
+        sent.append(json.loads(message["text"]))
+
+    async def play():
+        hub = Hub(study.service)
+        hub.add(line := Line(send, ann.seat))
+        answer, writer = right_answer(study, ann), hub.writer
+        answer.sender, answer.message_id = line, 1
+        with monkeypatch.context() as patch, pytest.raises(Exception, match="lost") as failure:
+            patch.setattr(writer_module, "writing", unconfirmed)
+            writer.submit(answer)
+            turn(study, writer)
+        outcomes = [writer._fail([answer], failure.value), turn(study, writer)]
+        writer.trouble = None  # It was over before a busy event loop could look.
+        for outcome in outcomes:
+            hub._deliver(outcome)
+        await asyncio.sleep(0)
+
+    asyncio.run(play())
+    assert sent == [
+        {"t": "trouble", "on": True},
+        {"t": "trouble", "on": False},
+        {"t": "ack", "id": 1},
+    ]
+    assert ann.points == 1
+
+
+def test_erased_rows_leave_the_log_file_once_a_long_export_lets_go(tmp_path, monkeypatch):
+    study = Table(tmp_path, {"lobby": {"seats": 2}})
+    monkeypatch.setattr(writer_module, "now_ms", lambda: study.now)
+    ann, _ = study.seat(2)
+    ann.write("a secret of mine")
+    writer = Writer(study.service, print)
+
+    def is_on_disk():
+        return any(b"a secret" in file.read_bytes() for file in tmp_path.glob("study.db*"))
+
+    with study.service.database.read() as export:
+        export.rows("SELECT * FROM stories")
+        writer.submit(Job(partial(make_move, seat=ann.seat, move=messages.Leave(1, erase=True))))
+        turn(study, writer)
+        assert is_on_disk()
+    study.now += 1_000
+    turn(study, writer)
+    assert not is_on_disk()
