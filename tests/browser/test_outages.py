@@ -61,6 +61,25 @@ def test_a_saved_message_that_was_damaged_does_not_block_the_rest(solo, visit):
     player.send().on(WRITING[1])
 
 
+def test_a_socket_that_cannot_open_at_first_gets_a_notice_and_more_tries(solo, visit):
+    # As behind a proxy that passes pages but no sockets.
+    script = """window.WebSocket = class extends WebSocket {
+        constructor(url) { super(window.mended ? url : `${url}-blocked`); }
+    }"""
+    player = visit(solo, script=script).sees(OFFLINE)
+    player.page.evaluate("window.mended = true")
+    is_online(player.on("Before you take part"))
+
+
+def test_while_the_server_cannot_save_the_page_says_so_and_keeps_the_story(solo, visit):
+    player = visit(solo).start()
+    with solo.change():  # Holds the database's lock.
+        player.type("Nowhere to save.").send().sees("The server cannot save")
+        assert any("Nowhere to save." in saved for saved in player.stored())
+    expect(player.on(WRITING[1]).page.get_by_text("The server cannot save")).to_have_count(0)
+    assert player.exported()[0]["text"] == "Nowhere to save."
+
+
 def test_a_connection_that_dies_in_silence_is_replaced(solo, visit, network):
     relay = network(solo)
     player = visit(solo, through=relay).start()

@@ -7,6 +7,10 @@ class Passage(Struct, frozen=True):
     body: str
 
 
+class DebriefView(Passage, frozen=True):
+    erased: bool
+
+
 class LobbyView(Struct, frozen=True):
     confirm_in_ms: int
 

@@ -49,7 +49,7 @@ def _content(ctx: Context, player: Participant) -> views.Content:
         case Page.INSTRUCTIONS:
             return views.Passage(wording.instructions)
         case Page.DEBRIEF:
-            return views.Passage(wording.texts["debrief"])
+            return views.DebriefView(wording.texts["debrief"], player.withdrawn_at is not None)
         case Page.LOBBY:
             idle_at = player.active_at + round(ctx.study.lobby.idle_seconds * 1000)
             return views.LobbyView(max(0, idle_at - ctx.now))

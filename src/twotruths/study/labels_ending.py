@@ -44,7 +44,7 @@ class EndingLabels(Section):
     results_code_hint: str = "Keep it, and quote it if you ask about your pay or your data."
     """Under that code."""
     next: str = "Continue"
-    """The button on a results page with no payment form."""
+    """The button on a page that asks nothing."""
 
     payment_method: str = "How would you like to be paid?"
     """Over the ways to be paid."""

@@ -28,7 +28,7 @@ class FrameLabels(Section):
     """Over a message from the console."""
     notice_dismiss: str = "Dismiss"
     """The button that hides it."""
-    offline: str = "Reconnecting… You can carry on: nothing that you write is lost."
+    offline: str = "Reconnecting… What you write is kept, and is sent when we are back."
     """While the page cannot reach the server."""
     trouble: str = (
         "The server cannot save just now. Your work is safe, and lost time is given back."

@@ -13,7 +13,11 @@ export function button(text, kind, action) {
     if (event.detail > 1) event.preventDefault();
     else action?.();
   };
-  return el("button", { class: `button ${kind}`, type: action ? "button" : "submit", onclick }, text);
+  return el(
+    "button",
+    { class: `button ${kind}`, type: action ? "button" : "submit", onclick },
+    text,
+  );
 }
 
 export function actions(...children) {
@@ -47,7 +51,9 @@ export function radios(name, legend, options, chosen = null) {
   const inputs = options.map(([value]) =>
     el("input", { type: "radio", name, checked: value === chosen }),
   );
-  const labels = options.map(([, text], index) => el("label", { class: "option" }, inputs[index], text));
+  const labels = options.map(([, text], index) =>
+    el("label", { class: "option" }, inputs[index], text),
+  );
   const root = el(
     "fieldset",
     { class: "field" },

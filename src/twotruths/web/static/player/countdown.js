@@ -18,7 +18,7 @@ export class Countdown {
   #frozenMs = null;
   #totalMs = 0;
   #pressing = false;
-  #seconds = 0;
+  #seconds = -1;
   #ticked = { monotonic: performance.now(), wall: Date.now() };
 
   /** `handlers` has `tick()`, and `woke()` for when the time shown can no longer be trusted. */
@@ -40,7 +40,7 @@ export class Countdown {
     this.#frozenMs = paused ? remainingMs : null;
     this.#totalMs = Math.max(totalMs ?? 0, remainingMs ?? 0, 1);
     this.#pressing = pressing;
-    this.#seconds = 0;
+    this.#seconds = -1;
     this.#clock.hidden = remainingMs === null;
     this.#bar.hidden = remainingMs === null || !pressing;
     this.#draw();
@@ -60,6 +60,7 @@ export class Countdown {
     if (this.#dueAt === null) return;
     const leftMs = this.remainingMs;
     const seconds = Math.ceil(leftMs / 1000);
+    if (seconds === this.#seconds) return;
     setText(this.#clock, `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
     this.#bar.style.transform = `scaleX(${leftMs / this.#totalMs})`;
     const urgent = this.#pressing && leftMs < Math.min(URGENT_MS, this.#totalMs / 3);

@@ -23,7 +23,8 @@ export function editBetween(before, after, { selected = null, caret = null } = {
 
   // An edit is what lies between a first part and a last part that both texts share.
   const keeping = (first, last) => {
-    if (first < 0 || last < 0 || first > head || last > tail || first + last > shortest) return null;
+    if (first < 0 || last < 0 || first > head || last > tail || first + last > shortest)
+      return null;
     return {
       offset: first,
       removed: old.slice(first, old.length - last).join(""),

@@ -14,7 +14,7 @@ export class Link {
   player = null;
   stream = null;
   /** "offline", "online" (greeted, and a view has come) or "trouble" (the server cannot save). */
-  state = "offline";
+  state = null;
   #handlers;
   #socket;
   #outbox = null;
@@ -124,7 +124,10 @@ export class Link {
     clearTimeout(this.#timer);
     if (!this.#greeted) return;
     const now = performance.now();
-    this.#allowance = Math.min(BURST, this.#allowance + ((now - this.#countedAt) * PER_SECOND) / 1000);
+    this.#allowance = Math.min(
+      BURST,
+      this.#allowance + ((now - this.#countedAt) * PER_SECOND) / 1000,
+    );
     this.#countedAt = now;
     const outbox = this.#outbox;
     // A sync goes last, so that the text in its answer includes all that was waiting.

@@ -25,7 +25,9 @@ export class Shelf {
 
   names() {
     const keys = this.#try(Object.keys) ?? [];
-    return keys.filter((key) => key.startsWith(this.#prefix)).map((key) => key.slice(this.#prefix.length));
+    return keys
+      .filter((key) => key.startsWith(this.#prefix))
+      .map((key) => key.slice(this.#prefix.length));
   }
 
   clear() {

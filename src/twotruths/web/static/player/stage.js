@@ -58,7 +58,7 @@ export class Stage {
       replaced: () => this.#end(replacedPage()),
       unknown: () => this.#end(refused({ code: "unknown" })),
     });
-    for (const type of ["keydown", "pointerdown", "input"]) {
+    for (const type of ["keydown", "input", "click", "touchend", "wheel"]) {
       addEventListener(type, () => this.#touched());
     }
   }

@@ -10,7 +10,11 @@ const REDIRECT_MS = 6000;
 /** Goes once only, so that Back from the recruiter's site does not bounce. */
 function redirect(url, desk) {
   const site = new URL(url).hostname;
-  const go = el("a", { class: "button primary", href: url, rel: "noreferrer" }, label("done_go", { site }));
+  const go = el(
+    "a",
+    { class: "button primary", href: url, rel: "noreferrer" },
+    label("done_go", { site }),
+  );
   if (desk.draft?.redirected) return { root: actions(go) };
 
   const notice = el("p", { role: "status" }, label("done_redirect", { site }));
@@ -42,7 +46,11 @@ export function done(content, desk) {
     heading(label("done_heading")),
     summary.root,
     Boolean(code) &&
-      el("dl", { class: "tiles" }, tile(label("done_code"), code, label("done_code_hint"), "code completion")),
+      el(
+        "dl",
+        { class: "tiles" },
+        tile(label("done_code"), code, label("done_code_hint"), "code completion"),
+      ),
     onward?.root ?? el("p", { class: "muted" }, label("done_close")),
   );
   return { root, update: summary.update, close: onward?.close };

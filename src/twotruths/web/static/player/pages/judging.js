@@ -63,7 +63,11 @@ export function judging({ topic, stories }, desk) {
   let sent = false;
 
   function save() {
-    desk.saveDraft({ answer: answer.value(), confidence: confidence?.value(), cues: cues?.indices() });
+    desk.saveDraft({
+      answer: answer.value(),
+      confidence: confidence?.value(),
+      cues: cues?.indices(),
+    });
   }
 
   function offerCues(marked) {
@@ -89,7 +93,13 @@ export function judging({ topic, stories }, desk) {
 
   offerCues(draft.cues);
   answer.root.addEventListener("change", () => offerCues(single ? cues?.indices() : []));
-  const fields = el("fieldset", { role: "none", onchange: save }, answer.root, confidence?.root, cues?.root);
+  const fields = el(
+    "fieldset",
+    { role: "none", onchange: save },
+    answer.root,
+    confidence?.root,
+    cues?.root,
+  );
   const root = el(
     "section",
     { class: "card judging" },

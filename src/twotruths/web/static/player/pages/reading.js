@@ -6,7 +6,9 @@ import { passage } from "../passage.js";
 import { label } from "../settings.js";
 
 function reading(title, body, ...buttons) {
-  return { root: el("section", { class: "card" }, heading(title), passage(body), actions(buttons)) };
+  return {
+    root: el("section", { class: "card" }, heading(title), passage(body), actions(buttons)),
+  };
 }
 
 export function consent({ body }, desk) {
@@ -24,11 +26,17 @@ export function instructions({ body }, desk) {
   return reading(label("instructions_heading"), body, ready);
 }
 
-export function debrief({ body }, desk) {
-  return reading(
-    label("debrief_heading"),
-    body,
-    button(label("debrief_keep"), "primary", () => desk.answer({ t: "next" })),
-    button(label("erase"), "danger", desk.askToErase),
-  );
+export function debrief(content, desk) {
+  const next = button(label("debrief_keep"), "primary", () => desk.answer({ t: "next" }));
+  const erase = button(label("erase"), "danger", desk.askToErase);
+  const { root } = reading(label("debrief_heading"), content.body, next, erase);
+  const update = ({ erased }) => {
+    if (!erased || !root.contains(erase)) return;
+    next.parentElement.before(el("p", { class: "note" }, label("erased")));
+    next.textContent = label("next");
+    if (document.activeElement === erase) next.focus();
+    erase.remove();
+  };
+  update(content);
+  return { root, update };
 }

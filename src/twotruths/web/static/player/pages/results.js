@@ -58,7 +58,9 @@ function paymentForm(methods, desk) {
   drawField();
   const send = button(label("payment_send"), "primary");
   const root = form(submit, method.root, field, warning, actions(send, skip));
-  root.addEventListener("input", () => desk.saveDraft({ method: method.value(), handle: handle.value }));
+  root.addEventListener("input", () =>
+    desk.saveDraft({ method: method.value(), handle: handle.value }),
+  );
   return root;
 }
 
@@ -71,6 +73,12 @@ export function results(content, desk) {
   const rest = content.methods.length
     ? paymentForm(content.methods, desk)
     : actions(button(label("next"), "primary", () => noDetails(desk)));
-  const root = el("section", { class: "card" }, heading(label("results_heading")), summary.root, rest);
+  const root = el(
+    "section",
+    { class: "card" },
+    heading(label("results_heading")),
+    summary.root,
+    rest,
+  );
   return { root, update: summary.update };
 }

@@ -12,7 +12,12 @@ const TEXT_LENGTH = 9000;
 // `answer()`: null if there is none, undefined if it has just shown what is wrong with it.
 
 function choice({ prompt, options }, id, raw) {
-  const group = radios(id, prompt, options.map((option) => [option, option]), raw);
+  const group = radios(
+    id,
+    prompt,
+    options.map((option) => [option, option]),
+    raw,
+  );
   const clear = button(label("survey_clear"), "quiet small", () => {
     for (const input of group.inputs) input.checked = false;
     group.inputs[0].focus();
@@ -26,7 +31,14 @@ function choice({ prompt, options }, id, raw) {
 }
 
 function number({ prompt }, id, raw) {
-  const input = el("input", { id, class: "short", inputmode: "decimal", maxlength: 12, autocomplete: "off", value: raw });
+  const input = el("input", {
+    id,
+    class: "short",
+    inputmode: "decimal",
+    maxlength: 12,
+    autocomplete: "off",
+    value: raw,
+  });
   const error = errorFor(input, `${id}-error`);
   const answer = () => {
     const typed = input.value.normalize("NFKC").trim();
@@ -44,7 +56,11 @@ function text({ prompt }, id, raw, maxlength) {
   const box = el("textarea", { id, rows: 3, dir: "auto", maxlength, autocomplete: "off" });
   box.value = raw ?? "";
   const root = el("div", { class: "field" }, el("label", { for: id }, prompt), box);
-  return { root, raw: () => box.value, answer: () => storable(box.value, maxlength).trim() || null };
+  return {
+    root,
+    raw: () => box.value,
+    answer: () => storable(box.value, maxlength).trim() || null,
+  };
 }
 
 const KINDS = { choice, number, text };

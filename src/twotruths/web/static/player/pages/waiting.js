@@ -41,7 +41,9 @@ export function lobby(content, desk) {
     if (asking === prompt.hasChildNodes()) return;
     if (asking) {
       const here = button(label("here"), "primary", desk.here);
-      prompt.append(el("div", { class: "note warning" }, el("p", {}, label("lobby_confirm")), here));
+      prompt.append(
+        el("div", { class: "note warning" }, el("p", {}, label("lobby_confirm")), here),
+      );
       callPlayer();
     } else {
       if (prompt.contains(document.activeElement)) root.querySelector("h1").focus();
@@ -59,7 +61,11 @@ export function lobby(content, desk) {
 }
 
 export function waiting({ reason }) {
-  const root = message(label(`waiting_${reason}`), el("p", {}, label("waiting_body")), chimeSwitch());
+  const root = message(
+    label(`waiting_${reason}`),
+    el("p", {}, label("waiting_body")),
+    chimeSwitch(),
+  );
   root.prepend(pulse());
   const update = (content) => setText(root.querySelector("h1"), label(`waiting_${content.reason}`));
   return { root, update };

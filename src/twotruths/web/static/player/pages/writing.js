@@ -65,7 +65,9 @@ export function writing(content, desk) {
   const kind = content.lie ? "lie" : "truth";
   const box = storyBox(content.text ?? "");
   const { stream } = desk;
-  const recorder = new Recorder(box, (seq, events) => desk.send({ t: "keys", stream, seq, events }));
+  const recorder = new Recorder(box, (seq, events) =>
+    desk.send({ t: "keys", stream, seq, events }),
+  );
   const count = el("strong");
   const advice = el("div", { id: "advice", role: "alert" });
   const send = button(label(`${kind}_send`), "primary", trySending);
