@@ -70,6 +70,9 @@ def test_any_text_survives_the_file(text):
         ("[game]\njudging_seconds = nan", "game.judging_seconds"),
         ("[pay]\npoint_cents = 0.5", "pay.point_cents"),
         ("[lobby]\nstart_times = [2030-01-01T10:00:00]", "lobby.start_times.1"),
+        ('[lobby]\nstart_times = ["2030-01-01T10:00:00Z"]', "its zone and no quotes"),
+        pytest.param("x = " + "[" * 5_000, "not valid TOML", id="nested"),
+        pytest.param("x = " + "9" * 5_000, "not valid TOML", id="huge"),
         ('[texts]\nconsent = "You get {money}"', "texts.consent: {money} is no placeholder"),
         ('[recruiting]\nsources = ["prolific"]', "prolific_finished_code is empty"),
         ('[recruiting]\nfinish_url = "javascript:x"', "finish_url: must be an address that starts"),
@@ -90,8 +93,9 @@ def test_serve_refuses_a_wrong_setting_by_name(cli, tmp_path, text, message):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_saved_by_notepad_is_read(tmp_path, encoding):
-    (tmp_path / "study.toml").write_bytes('title = "Café"\r\n'.encode(encoding))
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_file_saved_by_another_systems_editor_is_read(tmp_path, encoding, line_end):
+    (tmp_path / "study.toml").write_bytes(f'title = "Café"{line_end}'.encode(encoding))
     assert load_study(tmp_path).title == "Café"
 
 

@@ -111,6 +111,11 @@ def test_a_database_that_could_not_hold_an_emoji_is_refused_at_the_start(cli, tm
     assert "--encoding UTF8" in cli("serve", tmp_path, "--port", 0, "--database", url)[1]
 
 
+@pytest.mark.parametrize("url", ["u:a?b/c@d@h/db", "h/db?password=a@b", "u:a@h/db?sslmode=require"])
+def test_a_database_is_named_without_its_password(url):
+    assert str(Database(f"postgresql://{url}")) == "postgresql://h/db"
+
+
 def test_an_unusable_database_is_explained_without_its_password(cli, tmp_path, postgres):
     cli("init", tmp_path)
     url = f"postgresql://postgres:hunter2@127.0.0.1:{postgres.port}/absent"

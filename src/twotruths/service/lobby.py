@@ -18,8 +18,9 @@ def count_present(ctx: Context) -> int:
 
 
 def lobby_count(ctx: Context) -> LobbyCount:
-    game = studies.next_open_game(ctx.db)
-    return LobbyCount(count_present(ctx), game and game.seats, game and game.starts_at)
+    if game := studies.next_open_game(ctx.db):
+        return LobbyCount(count_present(ctx), game.seats, game.starts_at)
+    return LobbyCount(count_present(ctx), None, None)
 
 
 def enter_lobby(ctx: Context, participant: Participant) -> None:

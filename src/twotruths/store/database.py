@@ -44,7 +44,9 @@ class Database:
 
     def __str__(self) -> str:
         """Name the database without its password."""
-        return str(self.path) if self.path else re.sub(r"//.*@|\?.*", "//", self.url).rstrip("/")
+        if self.path:
+            return str(self.path)
+        return re.sub(r"//.*@", "//", re.sub(r"\?\w+=.*", "", self.url))
 
     def connect(self) -> Transaction:
         """Return a connection on which each statement commits, outside `writing`."""

@@ -50,17 +50,18 @@ def load_study(folder: Path) -> Study:
     is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = raw.decode("utf-16" if is_utf16 else "utf-8-sig")
+        text = re.sub(r"\r\n?", "\n", text)
         fields = tomllib.loads(text)
     except UnicodeDecodeError as error:
         raise StudyError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise StudyError(f"{file} is not valid TOML: {error}. {_remedy(text, error)}") from error
     if not fields:
         raise StudyError(f"{file} is empty. Restore it, or make a study with `twotruths init`.")
     return parse_study(fields, file)
 
 
-def _remedy(text: str, error: tomllib.TOMLDecodeError) -> str:
+def _remedy(text: str, error: Exception) -> str:
     """Name what a word processor or a web page put there, which is hard to see."""
     place = re.search(r"at line (\d+), column (\d+)", str(error))
     there = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
@@ -96,6 +97,8 @@ def _describe(fault: ErrorDetails) -> str:
     if fault["type"] == "value_error":
         return f"{key}: {fault['ctx']['error']}.".removeprefix(": ")
     given = "" if fault["type"] == "missing" else f", not {fault['input']!r}"
+    if fault["type"] in ("datetime_type", "timezone_aware"):
+        return f"{key}: write a time with its zone and no quotes, as 2030-01-15T14:00:00-08:00."
     if fault["type"] == "string_pattern_mismatch":
         return f"{key}: must be {FORMS[fault['ctx']['pattern']]}{given}."
     return f"{key}: {fault['msg'].replace('Input should', 'must')}{given}."
