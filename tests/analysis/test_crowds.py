@@ -155,3 +155,16 @@ def test_the_words_that_decided_it():
     ]
     words = deciding_words(judging(corpus_of(STORIES, rows)))
     assert list(words.itertuples(name=None)) == [("never", 2, 2, 1, 0.5), ("dog", 1, 1, 1, 1)]
+
+
+def test_full_agreement_on_a_few_items_is_no_certainty():
+    picks = [
+        {"judge_id": judge, "triplet_id": f"t{item}", "story_id": f"s{item}-0"}
+        for item in range(4)
+        for judge in "jk"
+    ]
+    stories = triplets(4, np.random.default_rng(0), per_author=1)
+    (task,) = judging_tasks(corpus_of(stories, picks))
+    found = crowds.agreement(crowds.votes(task)).coefficient
+    # Wilson's interval for 4 of 4 starts at 0.510, and chance is a third.
+    assert (found.low, found.value, found.high) == pytest.approx((0.265, 1, 1), abs=1e-3)

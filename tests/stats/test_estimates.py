@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from twotruths import stats
 from twotruths.errors import TwoTruthsError
-from twotruths.stats.multiple import false_discovery, holm
+from twotruths.stats.multiple import holm
 from twotruths.stats.regression import slope, within
 from twotruths.stats.rv import cosine_of_means, rv_coefficient
 
@@ -62,11 +62,9 @@ def test_auc_matches_scikit_learn_with_ties(rng):
     assert stats.auc_difference(first, second, lie).value == pytest.approx(areas[0] - areas[1])
 
 
-def test_holm_by_hand_and_false_discovery_against_scipy():
+def test_holm_by_hand():
     p_values = [0.04, math.nan, 0.01, 0.03, 0.5]
     assert holm(p_values) == pytest.approx([0.09, math.nan, 0.04, 0.09, 0.5], nan_ok=True)
-    expected = reference.false_discovery_control([0.04, 0.01, 0.03, 0.5])
-    assert np.delete(false_discovery(p_values), 1) == pytest.approx(expected)
 
 
 def test_a_slope_within_groups_is_least_squares_with_a_dummy_for_each(rng):
@@ -104,3 +102,13 @@ def test_the_cosines_interval_covers(rng):
     assert (
         0.92 <= np.mean([each.low <= 11 / (21 * 14) ** 0.5 <= each.high for each in found]) < 0.99
     )
+
+
+def test_clusters_that_agree_by_luck_give_no_certainty():
+    # Each of three authors gains two stories in ten and loses one.
+    gains, authors = [1, 1, -1, *[0] * 7] * 3, np.repeat(["a", "b", "c"], 10)
+    margin = reference.t.ppf(0.975, 2) * reference.sem(gains)
+    for found in (stats.paired_difference(gains, [0] * 30, authors), stats.mean(gains, authors)):
+        assert (found.low, found.high) == pytest.approx((0.1 - margin, 0.1 + margin))
+    found = stats.group_difference(gains, [1, 0] * 15, authors)
+    assert found.low < 0 < found.high and found.p_value > 0.05

@@ -75,12 +75,12 @@ def agreement(votes: Votes) -> Agreement:
     columns = [agreeing, judges, votes.counts[:, 1]]
     observed = jackknife(np.divide, columns[:2], votes.units).as_rate(trials=len(judges))
     excess = jackknife(beyond_chance, columns, votes.units).tested()
-    low, high = np.clip([excess.low, excess.high], -1, 1).tolist()
-    return Agreement(
-        observed,
-        float(chance(*(each.sum(keepdims=True) for each in columns[1:]))[0]),
-        stats.Estimate(excess.value, low, high, excess.n),
-    )
+    by_chance = float(chance(*(each.sum(keepdims=True) for each in columns[1:]))[0])
+    ends = np.array([excess.low, excess.high])
+    if excess.low == excess.high:  # A few items on which all agreed are no certainty.
+        ends = (np.array([observed.low, observed.high]) - by_chance) / (1 - by_chance)
+    low, high = np.clip(ends, -1, 1).tolist()
+    return Agreement(observed, by_chance, stats.Estimate(excess.value, low, high, excess.n))
 
 
 def majority_accuracy(votes: Votes) -> dict[int, stats.Estimate]:

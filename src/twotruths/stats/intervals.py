@@ -6,15 +6,21 @@ Observations with a missing value are left out. One cluster alone gives no inter
 
 import dataclasses
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from twotruths.stats.estimate import Estimate, StatsError, Tested
-from twotruths.stats.jackknife import Codes, Floats, Spread, Values, aligned, jackknife, wilson
+from twotruths.stats.jackknife import Codes, Floats, Values, aligned, jackknife, wilson
 
 
-def _mean(values: Floats, codes: Codes) -> Spread:
-    return jackknife(np.divide, [values, np.ones_like(values)], codes)
+def _tested(statistic: Callable[..., Floats], columns: list[Floats], codes: Codes) -> Tested:
+    spread = jackknife(statistic, columns, codes)
+    if spread.error == 0:
+        # A few clusters can agree exactly by luck. Their rows still show what luck can do.
+        alone = jackknife(statistic, columns, np.arange(len(codes)))
+        spread = dataclasses.replace(spread, error=alone.error)
+    return spread.tested()
 
 
 def proportion(successes: Values, clusters: Values | None = None) -> Estimate:
@@ -22,7 +28,7 @@ def proportion(successes: Values, clusters: Values | None = None) -> Estimate:
     codes, (values,) = aligned(clusters, successes)
     if ((values < 0) | (values > 1)).any():
         raise StatsError("Successes must lie between 0 and 1. Use `mean` for other numbers.")
-    spread = _mean(values, codes)
+    spread = jackknife(np.divide, [values, np.ones_like(values)], codes)
     if spread.n and codes.max() + 1 == spread.n:
         return Estimate(spread.value, *wilson(spread.value, spread.n), spread.n)
     return spread.as_rate(trials=spread.n)
@@ -31,14 +37,14 @@ def proportion(successes: Values, clusters: Values | None = None) -> Estimate:
 def mean(values: Values, clusters: Values | None = None) -> Estimate:
     """Return the mean over all observations."""
     codes, (numbers,) = aligned(clusters, values)
-    result = _mean(numbers, codes).tested()
+    result = _tested(np.divide, [numbers, np.ones_like(numbers)], codes)
     return Estimate(result.value, result.low, result.high, result.n)
 
 
 def paired_difference(a: Values, b: Values, clusters: Values | None = None) -> Tested:
     """Return the mean of `a - b`, two measurements of the same observations."""
     codes, (first, second) = aligned(clusters, a, b)
-    return _mean(first - second, codes).tested()
+    return _tested(np.divide, [first - second, np.ones_like(first)], codes)
 
 
 def difference_of_means(lies: Floats, n_lies: Floats, truths: Floats, n_truths: Floats) -> Floats:
@@ -50,7 +56,7 @@ def group_difference(values: Values, is_lie: Values, clusters: Values | None = N
     """Return the lies' mean less the truths'."""
     codes, (numbers, lie) = aligned(clusters, values, is_lie)
     columns = [numbers * lie, lie, numbers * (1 - lie), 1 - lie]
-    return jackknife(difference_of_means, columns, codes).tested()
+    return _tested(difference_of_means, columns, codes)
 
 
 def cohens_d(values: Values, is_lie: Values, clusters: Values | None = None) -> Tested:
