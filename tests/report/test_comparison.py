@@ -33,6 +33,7 @@ def test_a_small_corpus_is_exactly_like_itself(tmp_path):
     assert (value["rv_paper"], value["shared_cosine"]) == pytest.approx((1, 1))
     page = (tmp_path / "index.html").read_text("utf-8")
     assert "only 6 components" in page and "Synthetic data" in page
+    assert set(pd.read_csv(tmp_path / "results.csv")["note"]) == {"synthetic"}
 
 
 def test_single_words_share_no_pairs(tmp_path):

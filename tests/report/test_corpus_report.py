@@ -14,6 +14,7 @@ from tests.analysis.simulated import INFO, corpus_of, crowd, triplets
 from twotruths import load_corpus
 from twotruths.analysis import believability
 from twotruths.analysis.judging import judging_tasks
+from twotruths.benchmark.quick import quick_benchmark
 from twotruths.corpus.cleaning import write_cleaned
 from twotruths.corpus.folder import write_corpus
 from twotruths.corpus.model import Corpus
@@ -22,6 +23,7 @@ from twotruths.report.blocks import Paragraph, Table
 from twotruths.report.corpus_report import write_report
 from twotruths.report.sections.crowd import crowd_section
 from twotruths.report.sections.cues import cues_section
+from twotruths.report.sections.detector import detector_scores
 from twotruths.report.sections.examples import examples_section
 from twotruths.report.sections.humans import humans_section
 from twotruths.report.sections.sample import sample_section
@@ -78,7 +80,7 @@ def study(data, tmp_path_factory):
 def test_a_study_is_described_as_a_methods_section_would(study):
     text = words_on(study)
     assert "120 seconds for each" in text and "7.00 USD for taking part" in text
-    assert "The lie was always written third" in text
+    assert "The lie was always written third" in text and "practice or tiredness" in text
     assert table(study, "flow")[["step", "stories", "triplets"]].to_numpy().tolist() == [
         ["collected", 183, 61],
         ["blank", -1, -1],
@@ -128,6 +130,10 @@ def test_deri_from_the_command_line(public_corpus, cli, tmp_path, monkeypatch):
     assert table(page, "lengths")["mean"].round(2).tolist() == [57.11, 55.52]
     detector = table(page, "detector").query("detector == 'tf-idf'")
     assert detector["accuracy"].tolist() == pytest.approx([0.630, 0.681], abs=0.02)
+    assert detector["task"].tolist() == ["Lie of three (built)", "One story"]
+    # The three judges are participants too, but nobody asked their sex.
+    assert table(page, "participants")["share"][0] == pytest.approx(227 / 417)
+    assert "practice or tiredness" not in text
     assert table(page, "agreement_yes_no")["agreement_n"].item() == 100
 
 
@@ -230,3 +236,11 @@ def test_a_crowd_is_not_said_to_have_written():
     text = sample_section(Corpus(info, THREE)).blocks[0].text
     assert "judged by 5 of them" in text and "followed every 8 items" in text
     assert "wrote" not in text and "keystrokes" not in text
+
+
+def test_the_baseline_is_never_below_a_coin():
+    # Four authors only lie and four only tell the truth, so a fold's majority is often wrong.
+    stories = triplets(24, np.random.default_rng(0), per_author=3).drop(columns="triplet_id")
+    stories["is_lie"] = stories["author_id"] < "a4"
+    (score,) = detector_scores(quick_benchmark(corpus_of(stories)))
+    assert score.baseline == 0.5

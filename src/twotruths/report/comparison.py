@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from twotruths.analysis import similarity
 from twotruths.analysis.descriptives import label_groups
 from twotruths.analysis.similarity import Comparison, Sample
+from twotruths.benchmark.running import opened
 from twotruths.corpus.model import Corpus
 from twotruths.detectors.storage import replacing
 from twotruths.report import style
@@ -26,7 +27,7 @@ from twotruths.report.blocks import (
     number,
     uncertainty,
 )
-from twotruths.report.corpus_report import opened, unapplied_decisions
+from twotruths.report.corpus_report import unapplied_decisions
 from twotruths.report.page import check_folder, write_page
 from twotruths.spreadsheet import write_csv
 from twotruths.stats.jackknife import Floats
@@ -47,9 +48,12 @@ def compare_corpora(
     """Compare two corpora; write `results.csv` and `index.html`, and return the results."""
     folder, corpora = check_folder(out_dir), [opened(a), opened(b)]
     found = similarity.compare(*corpora, seed=seed)
+    synthetic = any(each.info.synthetic for each in corpora)
+    columns = _COLUMNS + ["note"] * synthetic
     rows = [
         ["compare", "lsa" if name.startswith("rv") else "tfidf", "all", name]
         + [None if math.isnan(x) else x for x in (each.value, each.low, each.high, each.n)]
+        + ["synthetic"] * synthetic
         for name, each in found.metrics.items()
     ]
     warnings = unapplied_decisions(a, corpora[0]) + unapplied_decisions(b, corpora[1])
@@ -63,12 +67,12 @@ def compare_corpora(
         title=" and ".join(each.name for each in found.samples),
         kind="Corpus comparison",
         sections=[_likeness(found), _samples(found, seed), _scatter(found)],
-        synthetic=any(each.info.synthetic for each in corpora),
+        synthetic=synthetic,
         warnings=warnings,
     )
     with replacing(folder / "results.csv") as draft:
-        write_csv(draft, _COLUMNS, rows)
-    return pd.DataFrame(rows, columns=_COLUMNS)
+        write_csv(draft, columns, rows)
+    return pd.DataFrame(rows, columns=columns)
 
 
 def _likeness(found: Comparison) -> Section:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from twotruths.analysis.judging import judging_tasks
 from twotruths.benchmark.quick import quick_benchmark
+from twotruths.benchmark.running import opened
 from twotruths.corpus.cleaning import require_decisions_applied
-from twotruths.corpus.folder import load_corpus
 from twotruths.corpus.model import Corpus
 from twotruths.errors import TwoTruthsError
 from twotruths.report.blocks import Block, Headline, Note, Section, counted, interval, percent
@@ -25,11 +25,6 @@ from twotruths.report.sections.examples import examples_section
 from twotruths.report.sections.humans import humans_section
 from twotruths.report.sections.sample import sample_section
 from twotruths.report.sections.stories import lengths_section, speech_section
-
-
-def opened(corpus: Corpus | str | os.PathLike[str]) -> Corpus:
-    """Return the corpus itself, or the one in that folder."""
-    return corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
 
 
 def unapplied_decisions(source: Corpus | str | os.PathLike[str], corpus: Corpus) -> list[str]:

@@ -100,7 +100,8 @@ def _majority(judging: Judging, votes: crowds.Votes) -> Iterator[Block]:
         "Accuracy by the size of the crowd.",
         [Column("judges", "Judges", count), Column("accuracy", "Accuracy", percent)],
         list(curve.items()),
-        note="Exact over all crowds that can be drawn from each item's judges; ties split evenly.",
+        note="Exact over all crowds that can be drawn from each item's judges; ties split evenly. "
+        "Intervals allow for the choice of authors, not of judges.",
         folded=True,
     )
 
@@ -205,8 +206,13 @@ def _skill(judging: Judging, model: CrowdModel) -> Iterator[Block]:
             f"skill_{judging.key}",
             "Each judge's skill: their d′, allowing for the stories that they were dealt, and "
             "shrunk towards the average judge.",
-            [Column("judge_id", "Judge"), Column("skill", "Skill", number)],
-            list(zip(judges.index, _estimates(judges), strict=True)),
-            note="Brackets hold 95% credible intervals.",
+            [
+                Column("judge_id", "Judge"),
+                Column("judgements", "Judgements", count),
+                Column("skill", "Skill", number),
+            ],
+            list(zip(judges.index, judges["n"].tolist(), _estimates(judges), strict=True)),
+            note="Only judgements of the stories in the model count. Brackets hold 95% credible "
+            "intervals.",
             folded=True,
         )

@@ -38,6 +38,12 @@ class Score:
     who: str
     metrics: dict[str, stats.Estimate]
     baseline: float
+    built_triplets: bool = False
+
+    @property
+    def task_name(self) -> str:
+        # A figure or a table travels without the page's note.
+        return _TASKS[self.task] + " (built)" * self.built_triplets
 
 
 def detector_scores(quick: Quick | None) -> list[Score]:
@@ -48,13 +54,19 @@ def detector_scores(quick: Quick | None) -> list[Score]:
             task,
             _DETECTOR,
             dict(results[task, "tfidf"].metrics),
-            1 / ALTERNATIVES
-            if task == "3afc"
-            else results[task, "majority"].metrics["accuracy"].value,
+            1 / ALTERNATIVES if task == "3afc" else _commoner_share(results[task, "tfidf"].metrics),
+            "built triplets" in results[task, "tfidf"].marks,
         )
         for task in _TASKS
         if (task, "tfidf") in results
     ]
+
+
+def _commoner_share(metrics: dict[str, stats.Estimate]) -> float:
+    # Not the majority detector's score: where a fold's commoner label is its training data's
+    # rarer one, that falls below a coin, and anything would look good beside it.
+    lies, truths = metrics["hit_rate"].n, metrics["false_alarm_rate"].n
+    return max(lies, truths) / (lies + truths)
 
 
 def judges_scores(tasks: list[Judging]) -> list[Score]:
@@ -96,7 +108,7 @@ def detector_section(quick: Quick | None, judges: list[Score]) -> Section:
             ],
             [
                 [
-                    _TASKS[each.task],
+                    each.task_name,
                     each.who,
                     each.metrics["accuracy"],
                     each.baseline,
@@ -132,7 +144,7 @@ def _draw(scores: list[Score], figure: Figure) -> None:
     axes = figure.add_subplot()
     style.forest(
         axes,
-        [f"{_TASKS[each.task]}: {each.who.lower()}" for each in scores],
+        [f"{each.task_name}: {each.who.lower()}" for each in scores],
         [each.metrics["accuracy"] for each in scores],
         colors=[style.INK if each.who == _DETECTOR else style.ACCENT for each in scores],
     )

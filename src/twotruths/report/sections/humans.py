@@ -58,8 +58,8 @@ def _task(judging: Judging) -> Iterator[Block]:
         yield Note("One judge gives no interval: nothing shows how judges differ.", warning=True)
     elif judges < stats.FEW_CLUSTERS:
         yield Note(
-            f"There are only {judges} judges. The interval is a t interval over them, and says "
-            "little about people in general.",
+            f"There are only {judges} judges. The interval is a t interval over them, each "
+            "weighted by their judgements, and says little about people in general.",
             warning=True,
         )
     yield Table(
@@ -134,11 +134,12 @@ def _histogram(judging: Judging, scores: pd.DataFrame) -> Iterator[Block]:
         yield Note(f"There is no histogram of d′: no known judge had the {needs} that it needs.")
         return
     (positive, by_luck), (high, high_by_luck) = map(histogram.shares_above, (0, 0.5))
-    too_few = int(scores["d_prime"].isna().sum())
+    judges, too_few = int(scores["d_prime"].count()), int(scores["d_prime"].isna().sum())
     yield Paragraph(
-        f"{percent(1 - positive)} of judges had a d′ of 0 or less, and {percent(high)} had one "
-        f"above 0.5. Pure guessing on the same trials gives {percent(1 - by_luck)} and "
-        f"{percent(high_by_luck)}."
+        f"Of {counted(judges, 'judge')}, {count(judges * (1 - positive))} "
+        f"({percent(1 - positive)}) had a d′ of 0 or less, and {count(judges * high)} "
+        f"({percent(high)}) had one above 0.5. Pure guessing on the same trials gives "
+        f"{percent(1 - by_luck)} and {percent(high_by_luck)}."
         + f" This leaves out {counted(too_few, 'judge')} with fewer than {needs}."
         * bool(too_few)
     )

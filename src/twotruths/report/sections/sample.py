@@ -41,7 +41,7 @@ def sample_section(corpus: Corpus) -> Section:
     if known := {name: text for name, text in credits.items() if text}:
         blocks.append(Html(render("facts.html", facts=known)))
     blocks += map(Note, info.notes)
-    blocks += [*_flow(corpus), *_participants(corpus.participants), *_topics(corpus.stories)]
+    blocks += [*_flow(corpus), *_participants(_described(corpus)), *_topics(corpus.stories)]
     return Section("sample", "The sample", blocks)
 
 
@@ -127,6 +127,15 @@ def _flow(corpus: Corpus) -> Iterator[Block]:
             flags.to_numpy().tolist(),
             note="They are listed in the corpus's flagged.csv. A story can carry several flags.",
         )
+
+
+def _described(corpus: Corpus) -> pd.DataFrame:
+    """Leave out judges known only by an id, who were asked nothing and would dilute each share."""
+    people = corpus.participants
+    authors = [*corpus.stories["author_id"].dropna(), *corpus.excluded["author_id"].dropna()]
+    is_known = people.drop(columns="participant_id").notna().any(axis=1)
+    only_judged = people["participant_id"].isin(corpus.judgements["judge_id"].dropna())
+    return people[is_known | ~only_judged | people["participant_id"].isin(authors)]
 
 
 def _participants(people: pd.DataFrame) -> Iterator[Block]:

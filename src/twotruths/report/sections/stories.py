@@ -17,6 +17,7 @@ from twotruths.analysis.descriptives import (
     label_groups,
     unit_codes,
 )
+from twotruths.corpus.writing_order import order_warning
 from twotruths.report import style
 from twotruths.report.blocks import (
     Block,
@@ -61,6 +62,12 @@ def _lengths(stories: pd.DataFrame) -> Iterator[Block]:
             f"Truths averaged {truths} and lies {lies}. Lies less truths: "
             f"{in_words(found[0].difference)}, "
             f"or Cohen's d\xa0=\xa0{number(found[0].effect_size.value)}."
+        )
+    if order_warning(stories):
+        yield Note(
+            "Lies had their own place in the order of writing. Any difference in length or "
+            "wording, and any detector's score, may come from practice or tiredness.",
+            warning=True,
         )
     if 0 < (authors := stories["author_id"].nunique()) < stats.FEW_CLUSTERS:
         yield Note(
