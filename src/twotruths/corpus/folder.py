@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import ValidationError
@@ -16,6 +17,7 @@ from twotruths.corpus import schema
 from twotruths.corpus.model import TABLES, Corpus, CorpusError, CorpusInfo, to_arrow, to_pandas
 
 _BATCH_ROWS = 65_536
+_JSON_LISTS = ("shown_story_ids", "cue_words")
 _MAY_COME_FIRST = {"decisions.toml", ".DS_Store"}
 
 
@@ -34,6 +36,7 @@ def load_corpus(path: str | os.PathLike[str]) -> Corpus:
             if name == "stories" and not {"story_id", "text"} <= set(file.schema_arrow.names):
                 raise pa.ArrowInvalid("it needs the columns story_id and text")
             frames[name] = to_pandas(_conform(file.read(), TABLES[name]))
+        _check_rows(name, frames[name], _file(folder, name))
 
     def keystroke_batches() -> Iterator[pa.RecordBatch]:
         if is_there("keystrokes"):
@@ -43,6 +46,32 @@ def load_corpus(path: str | os.PathLike[str]) -> Corpus:
                     yield from table.to_batches()
 
     return Corpus(info=info, keystroke_batches=keystroke_batches, **frames)
+
+
+def _check_rows(name: str, rows: pd.DataFrame, file: Path) -> None:
+    """Refuse what another program may have written, and the analyses would silently misread."""
+    if name == "stories":
+        ids = rows["story_id"]
+        if (bad := ids.isna() | ids.duplicated()).any():
+            raise CorpusError(
+                f"{file}, row {bad.argmax() + 1}: the story_id is empty or repeated. "
+                "Give each story its own, or pass this file to `twotruths import`."
+            )
+    for column in _JSON_LISTS if name in ("judgements", "excluded_judgements") else ():
+        for number, cell in enumerate(rows[column].tolist(), start=1):
+            if isinstance(cell, str) and not _is_list_of_texts(cell):
+                raise CorpusError(
+                    f"{file}, row {number}: {column} is not a JSON list of texts. "
+                    'Write it as ["a", "b"], or leave it null.'
+                )
+
+
+def _is_list_of_texts(cell: str) -> bool:
+    try:
+        values = json.loads(cell)
+    except ValueError:
+        return False
+    return isinstance(values, list) and all(isinstance(each, str) for each in values)
 
 
 def _file(folder: Path, name: str) -> Path:

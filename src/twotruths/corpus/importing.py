@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from twotruths.corpus.cleaning import write_cleaned
-from twotruths.corpus.folder import check_destination
-from twotruths.corpus.model import Corpus
+from twotruths.corpus.cleaning.decisions import DECISIONS_FILE, read_decisions
+from twotruths.corpus.folder import check_destination, load_corpus
+from twotruths.corpus.model import Corpus, CorpusError
 from twotruths.corpus.readers.archive import unpacked
 from twotruths.corpus.readers.detect import read_source
 from twotruths.corpus.readers.options import Options, silent
@@ -58,9 +59,34 @@ def import_corpus(
     check_destination(out)
     with unpacked(Path(src)) as path:
         corpus = _with_participants(read_source(path, options))
+        _check_decisions_fit(corpus, Path(out))
         # A corpus folder that was already cleaned stays so.
         record = (corpus.info.model_extra or {}).get("cleaning") or {}
         return write_cleaned(corpus, out, apply_rules=clean or bool(record.get("rules_applied")))
+
+
+def _check_decisions_fit(corpus: Corpus, out: Path) -> None:
+    """Refuse decisions about other stories: where ids are row numbers, one new row shifts them."""
+    decisions = read_decisions(out)
+    decided = [*decisions.exclude, *decisions.keep]
+    if not decided:
+        return
+    try:
+        before, now = _texts(load_corpus(out)), _texts(corpus)
+    except CorpusError:  # No earlier corpus, or a damaged one that this import is to replace.
+        return
+    for story_id in decided:
+        if story_id in before and story_id in now and before[story_id] != now[story_id]:
+            raise CorpusError(
+                f"{out / DECISIONS_FILE} decides on story {story_id!r}, but that id now has "
+                "another text. Import into a new folder, or remove the id from that file and "
+                "decide again afterwards. An id column keeps ids steady when rows move."
+            )
+
+
+def _texts(corpus: Corpus) -> dict[str, str]:
+    tables = (corpus.stories, corpus.excluded)
+    return dict(row for each in tables for row in each[["story_id", "text"]].fillna("").to_numpy())
 
 
 def _strings(values: _Values) -> list[str]:

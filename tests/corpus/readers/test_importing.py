@@ -39,6 +39,14 @@ def test_ambiguous_labels_need_the_flag(load, refusal, lie, truth):
         (["a", "b", "c"], {"lie": ["a", "b"]}, [True, True, False]),
         (["a", "b", "c"], {"lie": "a", "truth": ["b", "c"]}, [True, False, False]),
         (["lie", "", "NA"], {"unlabelled": True}, [True, pd.NA, pd.NA]),
+        (["+", "-"], {"lie": "-"}, [False, True]),
+        (["lie", "none"], {"truth": "none"}, [True, False]),
+        (
+            ["lie", "None", "", "NA"],
+            {"truth": "none", "unlabelled": True},
+            [True, False, pd.NA, pd.NA],
+        ),
+        (["x", ""], {"lie": "x", "truth": [""]}, [True, False]),
     ],
 )
 def test_labels(load, labels, flags, expected):
@@ -74,7 +82,7 @@ def test_other_columns_stay_behind_unless_kept(load, told):
         "split": "validation",
         "source_study_arm": "B",
     }
-    assert "'E-mail', 'Round'" in told[-1]
+    assert "'E-mail', 'Round'" in told[1]
 
 
 def test_repeated_ids_are_replaced_and_kept_aside(load, told):
@@ -250,3 +258,34 @@ def test_every_column_and_usual_name_is_documented():
     ):
         text = (docs / page).read_text(encoding="utf-8")
         assert [name for name in names if f"`{name}`" not in text] == []
+
+
+def test_a_table_with_no_author_says_what_that_costs(load, told):
+    load("text,label,writer_no\nA story,lie,1\n")
+    assert any("--author" in each for each in told)
+
+
+def test_decisions_never_move_to_another_story(load, tmp_path):
+    table = "text,label\nCopied words,lie\nMy own words,truth\n"
+    load(table)
+    (tmp_path / "out" / "decisions.toml").write_text('[exclude]\n"1" = "copied"\n')
+    assert load(table + "More words,lie\n").excluded["text"].tolist() == ["Copied words"]
+    with pytest.raises(CorpusError, match="story '1', but that id now has another text"):
+        load(table.replace("label\n", "label\nA new first row,truth\n"))
+    assert load_corpus(tmp_path / "out").excluded["text"].tolist() == ["Copied words"]
+
+
+@pytest.mark.parametrize(
+    ("table", "columns", "part"),
+    [
+        ("stories", {"story_id": [1, 2, 1], "text": "A story"}, "row 3: the story_id"),
+        ("stories", {"story_id": ["1", None], "text": "A story"}, "row 2: the story_id"),
+        ("judgements", {"shown_story_ids": [None, "1;2;3"]}, "row 2: shown_story_ids"),
+        ("judgements", {"cue_words": ["[1]"]}, "row 1: cue_words"),
+    ],
+)
+def test_another_programs_corpus_is_checked(load, tmp_path, table, columns, part):
+    load(labelled("lie", "truth"))
+    pd.DataFrame(columns).to_parquet(tmp_path / "out" / f"{table}.parquet")
+    with pytest.raises(CorpusError, match=part):
+        load_corpus(tmp_path / "out")

@@ -11,7 +11,7 @@ from twotruths.corpus import limits, schema
 from twotruths.corpus.model import Corpus, CorpusError, CorpusInfo
 from twotruths.corpus.readers import columns
 from twotruths.corpus.readers.grouping import Grouping, Story
-from twotruths.corpus.readers.labels import label_key, label_meanings
+from twotruths.corpus.readers.labels import label_key, label_meanings, spelling
 from twotruths.corpus.readers.options import Options
 from twotruths.corpus.readers.tables.model import Row, Table, listed
 from twotruths.spreadsheet import unescape_cell
@@ -127,6 +127,11 @@ def _announce(
     places = set(map(table.place, used))
     if rest := [name for at, name in enumerate(table.names) if name.strip() and at not in places]:
         tell(f"Not imported (add --keep COLUMN): {listed(rest)}")
+        if "author" not in chosen:
+            tell(
+                "No column was taken as the author. If one names the writer, give --author COLUMN: "
+                "without it, benchmarks can share writers between training and test."
+            )
 
 
 def _choose_columns(table: Table, options: Options) -> dict[str, str]:
@@ -152,15 +157,18 @@ def _labels(rows: list[Row], column: str | None, options: Options) -> list[bool 
     if column is None:
         return [None] * len(rows)
     cells = (row.optional(column) if options.unlabelled else row.text(column) for row in rows)
-    keys = [label_key(cell or "") for cell in cells]
+    keys = [spelling(cell or "") for cell in cells]
+    # `none` or `-` means that there is no label, unless the user says that it is one.
+    named = set(map(spelling, (*options.lie, *options.truth)))
     first_rows: dict[str, Row] = {}
     for key, row in zip(keys, rows, strict=True):
-        first_rows.setdefault(key, row)
-    if (blank := first_rows.pop("", None)) and not options.unlabelled:
-        raise blank.error(
-            f"{column!r} has no label. Fill it in, delete the row, or keep such rows "
-            "with --unlabelled."
-        )
+        if label_key(key) or key in named:
+            first_rows.setdefault(key, row)
+        elif not options.unlabelled:
+            raise row.error(
+                f"{column!r} has no label. Fill it in, delete the row, or keep such rows "
+                "with --unlabelled."
+            )
     meanings = label_meanings(first_rows, column, options.lie, options.truth)
     for row in rows:
         _check_not_merged(row, column, first_rows)
@@ -174,7 +182,7 @@ def _check_not_merged(row: Row, label_column: str, known: dict[str, Row]) -> Non
         return
     lines = [line.split(separator) for line in separator.join(map(str, row.cells)).split("\n")]
     if len(lines) > 1 and all(
-        len(cells) == len(row.cells) and label_key(cells[place]) in known for cells in lines
+        len(cells) == len(row.cells) and spelling(cells[place]) in known for cells in lines
     ):
         raise row.error(
             f"a quotation mark that opens here swallows the next {len(lines) - 1} row(s). "

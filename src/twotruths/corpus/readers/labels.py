@@ -18,11 +18,15 @@ _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-"}
 
 
 @lru_cache(maxsize=256)
-def label_key(value: str) -> str:
-    """Return what `Lie`, ` lie.` and `LIE` have in common, or `1` and `1.0`; "" for no label."""
+def spelling(value: str) -> str:
+    """Return what `Lie`, ` lie.` and `LIE` have in common, or `1` and `1.0`."""
     key = unicodedata.normalize("NFKC", tidy(value)).casefold().removesuffix(".")
-    key = re.sub(r"^(-?\d+)[.,]0+$", r"\1", key)
-    return "" if key in _MISSING else key
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", key)
+
+
+def label_key(value: str) -> str:
+    """Return the value's spelling, or "" for the usual ways of saying that there is none."""
+    return "" if (key := spelling(value)) in _MISSING else key
 
 
 def read_label(row: Row, column: str) -> bool:
@@ -37,7 +41,7 @@ def label_meanings(
     first_rows: Mapping[str, Row], column: str, lie: Sequence[str], truth: Sequence[str]
 ) -> dict[str, bool]:
     """Return whether each label key means a lie, given the first row that has each."""
-    lies, truths = set(map(label_key, lie)), set(map(label_key, truth))
+    lies, truths = set(map(spelling, lie)), set(map(spelling, truth))
     if both := lies & truths:
         raise CorpusError(f"{min(both)!r} is given as both a lie and a truth. Remove one.")
     if not first_rows:
