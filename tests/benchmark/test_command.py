@@ -121,3 +121,12 @@ def test_without_the_extra_the_message_gives_the_install_command(
 def test_two_runs_cannot_share_a_folder(cli, corpus, tmp_path):
     with alone_in(tmp_path / "jobs"):
         assert "Another run is using" in cli("benchmark", corpus, "--out", tmp_path)[1]
+
+
+@pytest.mark.parametrize("command", ["benchmark", "train"])
+def test_cleaning_decisions_that_are_not_applied_are_refused(cli, tmp_path, command):
+    write_corpus(game(), tmp_path / "corpus")
+    (tmp_path / "corpus" / "decisions.toml").write_text('bad_actors = ["a1"]\n')
+    code, printed = cli(command, tmp_path / "corpus", "--out", tmp_path / "out")
+    assert code == 1
+    assert "twotruths clean" in printed

@@ -120,3 +120,25 @@ def test_the_smallest_game_can_be_benchmarked_but_is_too_small_for_the_report():
     assert value(run_benchmark(game(2, 1), task="3afc"), "3afc", "tfidf").n == 2
     assert quick_benchmark(game(2, 1)) is None
     assert quick_benchmark(changed(game(), is_lie=None)) is None
+
+
+def test_copies_of_a_text_stay_on_one_side_and_count_as_one_cluster():
+    once = game(tell="").stories.assign(author_id=None, triplet_id=None, topic=None)
+    thrice = pd.concat(once.assign(story_id=once["story_id"] + copy) for copy in "abc")
+    found = run_benchmark(Corpus(CorpusInfo(name="copies"), thrice))
+    area = value(found, "binary", "tfidf", "auc")
+    assert area.low < 0.5 < area.high
+    assert found.predictions["cluster"].nunique() == 90
+
+
+def test_transfer_to_the_training_corpus_is_marked():
+    found = run_benchmark(game(), task="transfer", test=game())
+    assert found.table["note"].str.contains("texts seen in training").all()
+
+
+def test_a_baseline_below_the_commoner_label_is_warned_of():
+    corpus = game(8)
+    liars = changed(corpus, is_lie=corpus.stories["author_id"] < "a4", triplet_id=None)
+    found = run_benchmark(liars, detector="majority")
+    assert value(found, "binary", "majority").value < 0.5
+    assert any("would score 50.0%" in warning for warning in found.warnings)

@@ -9,14 +9,19 @@ from twotruths.benchmark.tasks import Task
 from twotruths.stats import FEW_CLUSTERS
 
 LEAKY = "leaky"
+# A few short texts recur by chance in any corpus; beyond this share they can carry a result.
+_MANY_REPEATS = 0.05
+_NEGLIGIBLE = 0.01
 
 
 def marks(task: Task, options: Options, *, synthetic: bool) -> list[str]:
     """Return the short marks that travel with every number of this task."""
     chosen = options.chosen_folds
     is_part = chosen and task.folds[0].number and not options.is_paper
+    repeated = _seen_in_training(task, "text") / sum(len(fold.test) for fold in task.folds)
     present = {
         LEAKY: task.split == "random",
+        "texts seen in training": task.split != "random" and repeated > _MANY_REPEATS,
         "paper's recipe": options.is_paper,
         "shuffled labels": options.shuffle_labels,
         "built triplets": task.built_triplets,
@@ -65,6 +70,18 @@ def notes(task: Task) -> Iterator[str]:
 
 def _seen_in_training(task: Task, column: str) -> int:
     return sum(int(f.test[column].isin(f.train[column].dropna()).sum()) for f in task.folds)
+
+
+def weak_baseline(task: str, answers: pd.DataFrame) -> Iterator[str]:
+    """`answers` are the majority baseline's, which learns its label from the training data."""
+    lies = answers["is_lie"].mean()
+    bar, accuracy = max(lies, 1 - lies), (answers["said_lie"] == answers["is_lie"]).mean()
+    if task != "3afc" and bar - accuracy > _NEGLIGIBLE:
+        yield (
+            f"In {task}, the commoner label in training is not always the commoner in test, so "
+            f"majority scores {accuracy:.1%} and differences from it flatter. Always giving the "
+            f"commoner test label would score {bar:.1%}: that is the figure to beat."
+        )
 
 
 def few_judges(answers: pd.DataFrame) -> Iterator[str]:

@@ -114,6 +114,7 @@ def summarise(
         synthetic = corpus.info.synthetic or tested_on.info.synthetic
         marks = cautions.marks(task, options, synthetic=synthetic)
         warnings += cautions.warnings(task, options)
+        warnings += cautions.weak_baseline(task.name, pooled[task.name, BASELINE])
         notes += cautions.notes(task)
         judged = people.judgements_of(task.name, tested_on, pooled[task.name, BASELINE])
         if len(judged) and not options.shuffle_labels:

@@ -16,6 +16,7 @@ from twotruths.benchmark.options import BenchmarkError, Options
 from twotruths.benchmark.planning import Plan, make_plan
 from twotruths.benchmark.results import Benchmark, summarise
 from twotruths.benchmark.runners import run_jobs
+from twotruths.corpus.cleaning import require_decisions_applied
 from twotruths.corpus.folder import load_corpus
 from twotruths.corpus.model import Corpus
 from twotruths.detectors.registry import DetectorSource
@@ -26,6 +27,14 @@ _LIBRARIES = ("twotruths", "numpy", "pandas", "scipy", "scikit-learn", "torch", 
 
 def opened(corpus: CorpusSource) -> Corpus:
     return corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
+
+
+def opened_clean(source: CorpusSource) -> Corpus:
+    """Refuse, before hours of training, stories that the researcher has decided to exclude."""
+    corpus = opened(source)
+    if not isinstance(source, Corpus):
+        require_decisions_applied(corpus, source)
+    return corpus
 
 
 def versions() -> dict[str, str]:

@@ -40,8 +40,9 @@ def choose_split(stories: pd.DataFrame, options: Options) -> str:
 
 
 def groups(stories: pd.DataFrame, split: str) -> "pd.Series[str]":
-    """Name what must stay on one side. A story with no author or topic stays with its triplet."""
-    alone = ("triplet " + stories["triplet_id"]).fillna("story " + stories["story_id"])
+    """Name what must stay on one side: failing an author or topic, a triplet or a text's copies."""
+    first_copy = stories.groupby("text")["story_id"].transform("first")
+    alone = ("triplet " + stories["triplet_id"]).fillna("story " + first_copy)
     return (f"{split} " + stories[_COLUMNS[split]]).fillna(alone) if split in _COLUMNS else alone
 
 

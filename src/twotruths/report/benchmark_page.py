@@ -15,7 +15,7 @@ from twotruths.benchmark.options import Options
 from twotruths.benchmark.people import PEOPLE
 from twotruths.benchmark.planning import BASELINE
 from twotruths.benchmark.results import Benchmark, Result
-from twotruths.benchmark.running import CorpusSource, measure, opened
+from twotruths.benchmark.running import CorpusSource, measure, opened_clean
 from twotruths.detectors.registry import DetectorSource
 from twotruths.report import blocks, style
 from twotruths.report.blocks import Block, Chart, Column, Note, Paragraph, Section, Table, percent
@@ -72,11 +72,11 @@ def run_benchmark(
     """
     folder = None if out is None else check_folder(out)
     benchmark = measure(
-        opened(corpus),
+        opened_clean(corpus),
         [task] if isinstance(task, str) else task,
         [detector] if isinstance(detector, str) or not isinstance(detector, Sequence) else detector,
         Options(**options),
-        test=None if test is None else opened(test),
+        test=None if test is None else opened_clean(test),
         out=folder,
         processes=jobs,
         scheduler=scheduler,
@@ -125,7 +125,7 @@ def _task_section(results: list[Result]) -> Section:
     marks = _bracketed(list(dict.fromkeys(mark for result in results for mark in result.marks)))
     table = Table(
         task,
-        f"Each estimate with its 95% interval{marks}",
+        f"Each estimate with its 95% interval{marks}.",
         [Column("detector", "Detector"), *METRICS, Column("n", "n", blocks.count), _NOTE],
         [
             [
@@ -140,7 +140,7 @@ def _task_section(results: list[Result]) -> Section:
     chart = Chart(
         task,
         f"Accuracy and AUC, with 95% intervals{marks}. The dashed lines are "
-        + ("chance." if task == "3afc" else "the majority baseline."),
+        + ("chance." if task == "3afc" else "what one answer for all can score."),
         partial(_draw_forest, results, marks),
         "; ".join(f"{r.detector} {percent(r.metrics['accuracy'].value)}" for r in results),
         height=1.15 + 0.32 * len(results),
@@ -151,14 +151,15 @@ def _task_section(results: list[Result]) -> Section:
 
 def _draw_forest(results: list[Result], marks: str, figure: Figure) -> None:
     left, right = figure.subplots(1, 2, width_ratios=[3, 2], gridspec_kw={"wspace": 0.08})
-    baseline = next(r.metrics["accuracy"].value for r in results if r.detector == BASELINE)
+    baseline = next(result.metrics for result in results if result.detector == BASELINE)
+    commoner = max(baseline["hit_rate"].n, baseline["false_alarm_rate"].n) / baseline["accuracy"].n
     inks = {PEOPLE: style.TRUTH, BASELINE: style.MUTED}
     colors = [inks.get(result.detector, style.ACCENT) for result in results]
     style.forest(
         left,
         [style.label(result.detector, 20) for result in results],
         [result.metrics["accuracy"] for result in results],
-        reference=CHANCE_3AFC if results[0].task == "3afc" else baseline,
+        reference=CHANCE_3AFC if results[0].task == "3afc" else commoner,
         colors=colors,
     )
     left.xaxis.set_major_formatter(lambda value, _: f"{100 * value:g}%")
@@ -196,7 +197,7 @@ def _differences(results: list[Result], marks: str) -> list[Block]:
         for result in results
         for other, paired in result.differences.items()
     ]
-    caption = f"Paired differences on the same stories{marks}"
+    caption = f"Paired differences on the same stories{marks}."
     note = "The p-values are not corrected for the number of comparisons."
     name = f"{results[0].task}-differences"
     return [Table(name, caption, columns, rows, note)] if rows else []
@@ -233,12 +234,12 @@ def _method(benchmark: Benchmark) -> Section:
     )
     about = Paragraph(
         f"{stopping} Intervals treat the author as the unit, or the topic where there are no "
-        "authors; for people, the judge. People are scored on the same stories as the detectors. "
+        "authors; for people, the judge. People are scored on the test stories that they judged. "
         "These are research instruments, unfit for judging a person."
     )
     two = [Column("setting", "Setting"), Column("value", "Value")]
     tables = [
-        Table("fits", "Every fit", columns, fits, folded=True),
-        Table("settings", "Settings and versions", two, settings, folded=True),
+        Table("fits", "Every fit.", columns, fits, folded=True),
+        Table("settings", "Settings and versions.", two, settings, folded=True),
     ]
     return Section("method", "Method", [about, *map(Note, benchmark.notes), *tables])

@@ -13,7 +13,7 @@ from twotruths import stats
 from twotruths.benchmark.held_out import fit_and_measure
 from twotruths.benchmark.options import Options
 from twotruths.benchmark.results import Benchmark
-from twotruths.benchmark.running import CorpusSource, opened
+from twotruths.benchmark.running import CorpusSource, opened_clean
 from twotruths.corpus.model import CorpusInfo
 from twotruths.detectors.registry import DetectorSource, name_of
 from twotruths.detectors.saved import check_model_folder, save_detector
@@ -70,7 +70,7 @@ def train_detector(
     `options` are the command's other flags: `split`, `folds`, `seed`, `epochs`, `encoder` and
     `precision`.
     """
-    folder, stories = Path(out).absolute(), opened(corpus)
+    folder, stories = Path(out).absolute(), opened_clean(corpus)
     check_model_folder(folder)
     trained, benchmark = fit_and_measure(
         stories, detector, Options(**options), checkpoints=folder / ".training", progress=progress
