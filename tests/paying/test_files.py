@@ -23,7 +23,7 @@ def test_paypal_covers_paypal_and_venmo_and_names_the_rest(any_books):
         f"o'hara@example.org,10.00,USD,{a.code}-1,{note} {a.code},PAYPAL,\n"
         f"some-name,7.00,USD,{b.code}-1,{note} {b.code},VENMO,PRIVATE\n"
     )
-    assert "2 rows, USD, total $17.00" in books.said
+    assert "2 people, USD, total $17.00" in books.said
     for player, why in (
         (zelle, "Zelle"),
         (silent, "no payment"),

@@ -23,6 +23,7 @@ def test_someone_who_withdraws_is_paid_and_then_erased(books):
     assert books.ledger()[leaver.code]["paid_cents"] == "900"
     said = books.run("pay", "--again", 1, "--out", books.root / "copy.csv")
     assert f"Missing: {leaver.code}, $9.00" in said and len(rows_of(books.root / "copy.csv")) == 1
+    assert f"how to pay these: {leaver.code}." in books.run("pay", "--void", 1)
 
 
 def test_an_identity_can_go_at_once_and_the_debt_stays(any_books):
@@ -52,7 +53,7 @@ def test_a_purge_waits_for_the_money_and_keeps_the_accounts(any_books):
     said = books.run("purge", fails=True)
     assert "not closed" in said and "$7.00 is still owed to 1 person" in said
     assert books.ledger()[paid.code]["handle"] == "paid@example.org"
-    assert "Erased 2 identities" in books.run("purge", "--force")
+    assert "Identities erased: 2" in books.run("purge", "--force")
     assert not on_disk(books, "paid@") and not on_disk(books, "prolific-4711")
     assert [row["handle"] + row["recruiter_id"] for row in books.ledger().values()] == ["", ""]
     assert books.owed() == [0, 700]

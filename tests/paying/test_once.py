@@ -25,8 +25,7 @@ def test_a_second_run_pays_nothing_and_leaves_the_first_file(books):
     assert rows_of(books.root / "out.csv") == first and books.owed() == [0, 900]
 
 
-def test_commands_run_at_once_cover_each_person_once(any_books):
-    books = any_books
+def test_commands_run_at_once_cover_each_person_once(books):
     for number in range(10):
         books.payee(number, f"u{number}@example.org")
     command = [

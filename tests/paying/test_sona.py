@@ -53,13 +53,13 @@ def sona():
         server.shutdown()
 
 
-def test_credit_is_retried_granted_once_and_never_waited_for(serve, sona, database):
+def test_credit_is_retried_granted_once_and_never_waited_for(serve, sona, postgres):
     url = (
         f"http://127.0.0.1:{sona.server_port}/services/SonaAPI.svc/WebstudyCredit"
         f"?experiment_id=123&credit_token={TOKEN}&survey_code=XXXX"
     )
     recruiting = {"sources": ["sona"], "sona_credit_url": url}
-    served = serve({"recruiting": recruiting}, database=database)
+    served = serve({"recruiting": recruiting}, database=postgres.new_database())
     other = serve(folder=served.folder, password=served.password)
     console = Researcher(served)
     players = [consenting(served, {"sona": code}) for code in ("11", "22", "33", "44")]

@@ -72,6 +72,7 @@ def pay(
     database: DatabaseUrl = None,
 ) -> None:
     """Write a payout file or the ledger, and keep track of who has been paid."""
+    from twotruths.rules.accounts import head_count
     from twotruths.service import payout_writing
 
     if (
@@ -94,7 +95,8 @@ def pay(
     elif format_ == Format.LEDGER:
         known = payout_writing.write_statement(service, out)
         total = _money(service, sum(account.earned_cents for account in known))
-        typer.echo(f"Wrote {out}: {len(known)} accounts, {service.study.pay.currency}, {total}.")
+        currency = service.study.pay.currency
+        typer.echo(f"Wrote {out}: {head_count(len(known))}, {currency}, total {total}.")
     else:
         written = payout_writing.write_payout(
             service,
@@ -110,11 +112,17 @@ def pay(
 def _void(service: "Service", payout_id: int, code: str | None) -> None:
     from twotruths.service.identities import by_code
     from twotruths.service.paying import void_payout
+    from twotruths.store import accounts
 
     with service.change() as ctx:
         payments = void_payout(ctx, _ACTOR, payout_id, by_code(ctx, code).id if code else None)
+    voided = {payment.participant_id for payment in payments}
+    with service.database.read() as db:
+        known = [each for each in accounts.all_accounts(db) if each.participant.id in voided]
     total = _money(service, sum(payment.cents for payment in payments))
     typer.echo(f"Voided {total} of payout {payout_id}. It is owed again: do not send the old file.")
+    if erased := [account.code for account in known if not account.identity.id]:
+        typer.echo(f"Keep that file, the only record of how to pay these: {_named(erased)}.")
 
 
 def _mark_paid(service: "Service", codes: list[str]) -> None:
@@ -129,19 +137,20 @@ def _mark_paid(service: "Service", codes: list[str]) -> None:
 
 
 def _tell(service: "Service", written: "Written", out: Path) -> None:
+    from twotruths.rules.accounts import head_count
     from twotruths.service.payout_writing import approvals_path
 
     currency = service.study.pay.currency
     for path, file in written.files:
         study = f" for Prolific's study {file.recruiter_study_id}" * bool(file.recruiter_study_id)
         typer.echo(
-            f"Wrote {path}: payout {file.payout.id}{study}, {file.rows} rows, {currency}, "
+            f"Wrote {path}: payout {file.payout.id}{study}, {head_count(file.rows)}, {currency}, "
             f"total {_money(service, file.cents)}. It is marked as paid; send it once."
         )
         if file.approvals:
             fee = _money(service, service.study.pay.show_up_cents)
             typer.echo(
-                f"Wrote {approvals_path(path)}: {len(file.approvals.split())} submissions to "
+                f"Wrote {approvals_path(path)}: {head_count(len(file.approvals.split()))} to "
                 f"approve, {currency}, total {_money(service, file.approval_cents)} at a reward "
                 f"of {fee}. Approve no others: their bonus includes the fee."
             )
@@ -241,4 +250,4 @@ def purge(
 
     with _open(folder, database).change() as ctx:
         count = identities.purge(ctx, _ACTOR, force=force)
-    typer.echo(f"Erased {count} identities. Payout files, ledgers and backups still hold them.")
+    typer.echo(f"Identities erased: {count}. Payout files, ledgers and backups still hold them.")

@@ -8,17 +8,22 @@ from twotruths.rules.records import AuditEntry, Game, LedgerEntry, Participant, 
 from twotruths.store.transaction import Transaction
 from twotruths.words import count_words
 
-_BATCHES = "FROM keystroke_batches b WHERE b.participant_id = stories.author_id"
-_BATCHES += " AND b.step = stories.step"
-# The first condition is word for word that of the index `batches_with_pasting`.
-_PASTING = (
-    "(SELECT participant_id, step FROM keystroke_batches {hint} "
-    "WHERE replace(events, '\"insertFrom', '') != events AND replace(replace(replace("
-    "events, '\"insertFromPaste', ''), '\"insertFromDrop', ''), '\"insertFromYank', '') != events)"
+_OF_STORY = "b.participant_id = stories.author_id AND b.step = stories.step"
+# Events are JSON, where a typed quotation mark is escaped, so no story can hold these patterns.
+_HAS_PASTE = " OR ".join(
+    f"""replace(replace(events, ' ', ''), '"edit","insertFrom{way}', '') """
+    "!= replace(events, ' ', '')"
+    for way in ("Paste", "Drop", "Yank")
 )
-_LATE = (
-    f"EXISTS (SELECT 1 {_BATCHES} AND (b.stream, b.seq) > (stories.last_stream, stories.last_seq) "
-    "AND replace(b.events, '\"edit\"', '') != b.events)"
+# Word for word the condition of the index `batches_with_pasting`.
+_MAY_HAVE_PASTE = """replace(events, '"insertFrom', '') != events"""
+# Two ranges, since SQLite would read the whole log to compare (stream, seq) as a pair.
+_LATE = "({})".format(
+    " OR ".join(
+        f"EXISTS (SELECT 1 FROM keystroke_batches b WHERE {_OF_STORY} AND {after} "
+        """AND replace(events, '"edit"', '') != events)"""
+        for after in ("stream > last_stream", "stream = last_stream AND seq > last_seq")
+    )
 )
 _PLAYING = "ending IS NULL AND page != 'consent'"
 
@@ -58,13 +63,15 @@ def _listed(ids: Iterable[int | None]) -> str:
 
 def _pasted(db: Transaction) -> str:
     hint = "" if db.postgres else "INDEXED BY batches_with_pasting"
-    return f"(author_id, step) IN {_PASTING.format(hint=hint)}"
+    return (
+        f"EXISTS (SELECT 1 FROM keystroke_batches b {hint} "
+        f"WHERE {_OF_STORY} AND {_MAY_HAVE_PASTE} AND ({_HAS_PASTE}))"
+    )
 
 
-def headcounts(db: Transaction, game_id: int | None = None) -> dict[str, Headcount]:
-    where = "role = 'player'" if game_id is None else f"game_id = {game_id:d}"
-    sql = f"SELECT page, count(*), count(server_id) FROM participants WHERE {where} GROUP BY 1"
-    return {row[0]: Headcount(*row) for row in db.rows(sql)}
+def headcounts(db: Transaction) -> dict[str, Headcount]:
+    sql = "SELECT page, count(*), count(server_id) FROM participants WHERE role = 'player'"
+    return {row[0]: Headcount(*row) for row in db.rows(f"{sql} GROUP BY 1")}
 
 
 def endings(db: Transaction) -> dict[str, int]:
