@@ -104,11 +104,22 @@ def test_games_start_by_hand_and_run_side_by_side(table):
 
 def test_the_cap_on_participants_is_a_cap_on_fees(table):
     study = table(recruiting={"max_participants": 1})
-    ann, bob = study.arrive(), study.arrive()
-    ann.consent(), bob.consent()
+    bob = study.arrive()
+    with pytest.raises(Refusal, match="busy"):
+        study.arrive()
+    study.wait(901)
+    study.arrive().consent(), bob.consent()
     assert (bob.page, bob.record.ending, bob.cents) == ("done", "turned_away", 0)
     with pytest.raises(Refusal, match="closed"):
         study.arrive()
+
+
+def test_whoever_was_reading_the_consent_form_when_entry_closed_gets_the_fee(table):
+    study = table()
+    ann = study.arrive()
+    study.do(control.set_entry, "test", is_open=False)
+    ann.consent()
+    assert (ann.page, ann.record.ending, ann.cents) == ("results", "turned_away", 700)
 
 
 def test_a_shared_computer_serves_the_next_person_only_once_the_last_is_done(table):

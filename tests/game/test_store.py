@@ -98,6 +98,18 @@ def test_a_migration_backs_up_first_and_is_all_or_nothing(table, monkeypatch, tm
         )
 
 
+def test_a_decision_about_a_withdrawn_story_does_not_keep_it_in_the_corpus(table):
+    study = table(seats=2, rounds=1)
+    ann, _ = study.seat(2)
+    ann.write_round()
+    study.export()
+    (study.folder / "corpus/decisions.toml").write_text('keep = ["s1"]\nbad_actors = ["p1"]')
+    ann.leave(erase=True)
+    for _ in range(2):
+        corpus = study.export()
+        assert corpus.stories.empty and corpus.excluded.empty
+
+
 def test_export_never_replaces_another_corpus(table, cli, small_corpus):
     assert "holds another corpus" in cli("export", played(table).folder, small_corpus)[1]
     assert load_corpus(small_corpus).info.name == "Small"

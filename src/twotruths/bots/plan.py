@@ -89,6 +89,6 @@ class Plan:
             },
             "lobby": {"seats": self.game_sizes[0], "games": 0},
             "solo": {"wait_seconds": 10 + 4 * page_s},
-            "recruiting": {"max_participants": self.players},
+            "recruiting": {"max_participants": 1_000_000},
             "server": {"max_connections": max(6_000, 2 * self.players)},
         }

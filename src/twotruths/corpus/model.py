@@ -41,6 +41,8 @@ class CorpusInfo(BaseModel):
     notes: list[str] = []
     # The protocol of the study that collected it; None for an imported corpus.
     study: dict[str, Any] | None = None
+    # Stories and people withdrawn since an earlier export, whom its decisions may still name.
+    erased_ids: list[str] = []
 
 
 def to_arrow(frame: pd.DataFrame, columns: pa.Schema) -> pa.Table:

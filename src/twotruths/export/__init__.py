@@ -30,23 +30,30 @@ def export_study(
         log_file = Path(scratch) / "keystrokes.parquet"
         with service.database.read() as db:
             info = _describe(service.study, studies.the_study(db), studies.consent_forms(db))
-            _check_is_same_study(out, info)
+            earlier_ids = _ids_of_earlier_export(out, info)
             snapshot = Snapshot(db, service.study)
             logs = write_logs(db, snapshot.written_stories(), log_file)
         with pq.ParquetFile(log_file) as log:
-            corpus = replace(snapshot.corpus(info, logs), keystroke_batches=log.iter_batches)
+            corpus = snapshot.corpus(info, logs)
+            info = info.model_copy(update={"erased_ids": sorted(earlier_ids - _ids(corpus))})
+            corpus = replace(corpus, info=info, keystroke_batches=log.iter_batches)
             # Stories that a crowd judged were cleaned, or not, by whoever made their corpus.
             return write_cleaned(corpus, out, apply_rules=service.study.mode != "crowd")
 
 
-def _check_is_same_study(out: Path, info: CorpusInfo) -> None:
+def _ids_of_earlier_export(out: Path, info: CorpusInfo) -> set[str]:
     """An earlier export is replaced, and its decisions name this study's ids. Nothing else is."""
-    if (out / "corpus.json").is_file():
-        there = load_corpus(out).info
-        if (there.study or {}).get("key") != (info.study or {})["key"]:
-            raise CorpusError(
-                f"{out} holds another corpus, {there.name!r}. Name a new folder."
-            )
+    if not (out / "corpus.json").is_file():
+        return set()
+    there = load_corpus(out)
+    if (there.info.study or {}).get("key") != (info.study or {})["key"]:
+        raise CorpusError(f"{out} holds another corpus, {there.info.name!r}. Name a new folder.")
+    return _ids(there) | set(there.info.erased_ids)
+
+
+def _ids(corpus: Corpus) -> set[str]:
+    stories = {*corpus.stories["story_id"], *corpus.excluded["story_id"]}
+    return stories | set(corpus.participants["participant_id"])
 
 
 def _describe(study: Study, record: StudyRecord, consent_forms: dict[str, str]) -> CorpusInfo:

@@ -13,6 +13,7 @@ from twotruths.store import judging, people, studies
 # No 0, 1, I, L, O or U, so that a code can be read aloud.
 _CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 BUSY_RETRY_MS = 5_000
+_READING_MS, _CONNECTING_MS = 15 * 60_000, 30_000
 
 
 def _hashed(token: str) -> str:
@@ -73,8 +74,12 @@ def _has_left_shared_computer(ctx: Context, holder: Participant) -> bool:
 def _admit(ctx: Context, referral: Referral, visit: Join, *, has_room: bool) -> Participant:
     if referral.source not in ctx.study.recruiting.sources:
         raise Refusal("bad_link")
-    check_entry_is_open(ctx)
-    if not has_room:
+    places = places_left(ctx)
+    if places <= 0 or not takes_newcomers(ctx):
+        raise Refusal("closed")
+    # The form promises a fee, so whoever is reading it holds a place.
+    held = people.count_reading_consent(ctx.db, ctx.now - _READING_MS, ctx.now - _CONNECTING_MS)
+    if not has_room or held >= places:
         raise Refusal("busy", retry_ms=BUSY_RETRY_MS)
     game = studies.next_open_game(ctx.db)
     if game and game.starts_at is not None:
@@ -90,17 +95,18 @@ def _admit(ctx: Context, referral: Referral, visit: Join, *, has_room: bool) -> 
     return participant
 
 
-def check_entry_is_open(ctx: Context) -> None:
-    """Refuse a newcomer before they are promised a fee."""
-    if (
-        not studies.the_study(ctx.db).entry_open
-        or people.count_consented(ctx.db) >= ctx.study.recruiting.max_participants
-        or (
-            ctx.study.mode == "crowd"
-            and not (judging.any_place_free(ctx.db) or judging.any_item_held(ctx.db))
-        )
-    ):
-        raise Refusal("closed")
+def places_left(ctx: Context) -> int:
+    """Return how many more may be promised a fee."""
+    if studies.the_study(ctx.db).closed_at is not None:
+        return 0
+    return ctx.study.recruiting.max_participants - people.count_consented(ctx.db)
+
+
+def takes_newcomers(ctx: Context) -> bool:
+    """Say whether entry is open, and a crowd has anything left to judge."""
+    return studies.the_study(ctx.db).entry_open and (
+        ctx.study.mode != "crowd" or judging.any_place_free(ctx.db) or judging.any_item_held(ctx.db)
+    )
 
 
 def resume(ctx: Context, key: str) -> str:

@@ -8,7 +8,7 @@ from twotruths.rules.handles import clean_handle
 from twotruths.rules.log import storable
 from twotruths.rules.records import Ending, Identity, Page, Participant
 from twotruths.rules.refusals import Refusal
-from twotruths.service.arrival import check_entry_is_open
+from twotruths.service.arrival import places_left, takes_newcomers
 from twotruths.service.context import Context
 from twotruths.service.earnings import pay_show_up
 from twotruths.service.flow import begin_play, go_on, is_overdue, take_out
@@ -89,15 +89,15 @@ def _consent(ctx: Context, player: Participant, *, agree: bool) -> None:
     if not agree:
         end(ctx, player, Ending.DECLINED)
         return
-    try:
-        check_entry_is_open(ctx)
-    except Refusal:
-        # The last place went while they read. They get an ending, and their recruiter's code.
+    if places_left(ctx) <= 0:
+        # The place held for them has lapsed. They get an ending, and their recruiter's code.
         end(ctx, player, Ending.TURNED_AWAY)
         return
     player.consent_version = ctx.service.wording.consent_version
     pay_show_up(ctx, player)
-    if ctx.study.mode == "game":
+    if not takes_newcomers(ctx):
+        end(ctx, player, Ending.TURNED_AWAY)
+    elif ctx.study.mode == "game":
         enter_lobby(ctx, player)
     else:
         player.seat = people.count_consented(ctx.db)

@@ -48,6 +48,15 @@ def count_consented(db: Transaction) -> int:
     return int(db.value("SELECT count(*) FROM ledger WHERE kind = 'show_up'"))
 
 
+def count_reading_consent(db: Transaction, connected_since: int, any_since: int) -> int:
+    """Count recent arrivals who have yet to answer the consent form."""
+    sql = (
+        "SELECT count(*) FROM participants WHERE page = 'consent' "
+        "AND arrived_at > ? AND (server_id IS NOT NULL OR arrived_at > ?)"
+    )
+    return int(db.value(sql, (connected_since, any_since)))
+
+
 def on_page(db: Transaction, page: Page) -> list[Participant]:
     return db.select(Participant, "WHERE page = ? ORDER BY opened_at, id", (page,))
 

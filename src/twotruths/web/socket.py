@@ -24,6 +24,8 @@ MAX_MESSAGE_BYTES = 65_536
 _HELLO_SECONDS = 30
 _MOST_UNSETTLED = 256
 _BURST, _MESSAGES_A_SECOND = 500.0, 50.0
+# A sync replays the page's log, so it counts as this many messages.
+_SYNC_COST = 20
 # Of keystrokes on one page: hours of typing, or sixty pastes of the longest story.
 _BYTES_A_PAGE = 2_000_000
 
@@ -110,6 +112,7 @@ async def _listen(receive: Receive, hub: Hub, line: Line) -> None:
         else:
             line.unsettled += 1
             if isinstance(message, messages.Sync):
+                allowance -= _SYNC_COST
                 writer.submit(Job(partial(presence.sync, seat=seat), seat.game_id, line))
             else:
                 action = partial(make_move, seat=seat, move=message, received_at=now_ms())

@@ -7,7 +7,7 @@ from twotruths.corpus.model import Corpus
 
 # In the order in which they apply. Any other reason is a researcher's own words.
 REASONS = {
-    "stand_in": "Written by, or involving, a stand-in bot",
+    "stand_in": "Written by, or involving, a stand-in",
     "withdrawn": "Withdrawn by the participant",
     "bad_actor": "From a participant marked as a bad actor",
     "researcher": "The researcher's own entries",
@@ -18,6 +18,7 @@ REASONS = {
     "story_excluded": "Judgements of a story that was set aside",
     "failed_attention_check": "Judgements by someone who failed an attention check",
     "attention_check": "Attention checks",
+    "cut_short": "Judgements cut short before an answer",
     "spare": "Spare judgements",
 }
 

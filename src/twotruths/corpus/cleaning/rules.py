@@ -129,13 +129,15 @@ def _judgement_reasons(
 
 def _check_ids(decisions: Decisions, corpus: Corpus, by_source: pd.DataFrame) -> None:
     """Refuse a decision that would do nothing: a mistyped id would leave a bad story in."""
+    erased = pd.Series(corpus.info.erased_ids, dtype="string")
     _require(
         [*decisions.keep, *decisions.exclude],
-        [corpus.stories["story_id"], corpus.excluded["story_id"]],
+        [corpus.stories["story_id"], corpus.excluded["story_id"], erased],
         "story",
     )
     people = [
         corpus.participants["participant_id"],
+        erased,
         *(table["author_id"] for table in (corpus.stories, corpus.excluded)),
         *(table["judge_id"] for table in (corpus.judgements, corpus.excluded_judgements)),
     ]
