@@ -1,6 +1,6 @@
 // Messages that the server has not yet answered, in order.
 
-// What a player wrote or chose outlives the tab. Payment details never go to the disk.
+// What a player wrote or chose outlives the tab. Payment details must not.
 const SAVED = new Set(["keys", "story", "judgement"]);
 
 const pad = (number) => String(number).padStart(9, "0");
