@@ -148,7 +148,7 @@ def test_the_words_that_decided_it():
         {"judge_id": judge, "story_id": story, "said_lie": said, "cue_words": words}
         for judge, story, said, words in [
             ("j", "s0-2", True, json.dumps(["Never", "never", "dog"])),
-            ("k", "s0-0", True, json.dumps(["never"])),
+            ("k", "s0-0", True, json.dumps(["“never!”"])),
             ("k", "s1-0", False, "[]"),
             ("j", "s1-0", False, "not a list"),
         ]

@@ -115,8 +115,13 @@ def _listed(cell: str) -> list[str]:
     return [str(each) for each in values] if isinstance(values, list) else []
 
 
+def _bare(word: str) -> str:
+    """A judge marks a word as it stands in the story, with any punctuation beside it."""
+    return word.strip().strip(".,;:!?…()[]\"'“”‘’").casefold()
+
+
 def named_words(answers: pd.DataFrame) -> "pd.Series[str]":
     """Return the words that judges said decided it, once each, under their answer's index."""
     words = answers["cue_words"].dropna().astype(object)
-    lists = words.map(lambda cell: sorted({w.strip().casefold() for w in _listed(cell)} - {""}))
+    lists = words.map(lambda cell: sorted(set(map(_bare, _listed(cell))) - {""}))
     return lists.explode().dropna().astype(str)

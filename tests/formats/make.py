@@ -1,0 +1,66 @@
+"""Write a synthetic study, corpus and detector in today's formats, as a new folder of fixtures.
+
+python -m tests.formats.make tests/formats/NAME
+"""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+from random import Random
+
+import twotruths
+from tests.game.table import Table
+from twotruths.export import export_study
+from twotruths.rules import messages
+from twotruths.rules.invented import invented_story
+from twotruths.service.payout_writing import write_payout
+from twotruths.study.password import new_password
+
+PROBE = "Last spring I finished my homework on the bus."
+
+
+def play(folder):
+    """Twelve finish a game and one of them is paid; a thirteenth is mid-story in a second game."""
+    settings = {"synthetic": True, "game": {"rounds": 1}, "lobby": {"seats": 12, "games": 2}}
+    study, rng = Table(folder, settings), Random(0)
+    players = study.seat(12)
+    for player in players:
+        for _ in range(3):
+            player.write(invented_story("Homework", rng) + " 😄")
+    for player in players:
+        player.move(messages.Judgement, rng.randrange(3))
+    players[0].move(messages.Payment, "paypal", "synthetic@example.invalid")
+    players[0].move(messages.Survey, {"age": 30, "feedback": "Synthetic."})
+    write_payout(study.service, "test", "paypal", folder / "paid.csv", shared_handles=False)
+    writer = study.seat(12)[0]
+    writer.type("Half a story")
+    # As a running server would have, so that one started after the deadline gives the time back.
+    study.db.run("UPDATE study SET alive_at = ?", (study.now,))
+    return study, writer
+
+
+def main(out):
+    with tempfile.TemporaryDirectory() as scratch:
+        study, writer = play(Path(scratch))
+        password = new_password(study.folder)
+        (out / "study").mkdir(parents=True)
+        for name in ("study.toml", "console.hash"):
+            (out / "study" / name).write_bytes((study.folder / name).read_bytes())
+        (out / "study.sql").write_text("\n".join(study.db.connection.iterdump()) + "\n", "utf-8")
+        export_study(study.folder, out / "corpus")
+        twotruths.train_detector(out / "corpus", out / "detector", detector="tfidf")
+        facts = {
+            "password": password,
+            "writer_token": writer.token,
+            "pay_cents": study.db.value("SELECT sum(cents) FROM ledger"),
+            "paid_cents": study.db.value("SELECT sum(cents) FROM payments"),
+            "lie_probability": twotruths.load_detector(out / "detector").lie_probabilities([PROBE])[
+                0
+            ],
+        }
+        (out / "facts.json").write_text(json.dumps(facts, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
