@@ -13,6 +13,7 @@ from twotruths.benchmark import cautions, metrics, people
 from twotruths.benchmark.confound import position_warning
 from twotruths.benchmark.jobs import Answer
 from twotruths.benchmark.options import Options
+from twotruths.benchmark.overlap import widened
 from twotruths.benchmark.planning import BASELINE, Plan, trait
 from twotruths.corpus.model import Corpus
 from twotruths.detectors.storage import replacing
@@ -129,6 +130,9 @@ def summarise(
                 for other in _references(name, plan)
             }
             found = metrics.detector_metrics(task.name, ours)
+            if name != BASELINE and task.name != "transfer" and ours["fold"].nunique() > 1:
+                found = widened(found)
+                paired = {other: widened(each) for other, each in paired.items()}
             results.append(Result(task.name, name, task.split, own, found, paired))
             labels = {"task": task.name, "detector": name, "split": task.split}
             frames.append(ours.assign(**labels, note="; ".join(own))[[*labels, *ours, "note"]])

@@ -1,0 +1,49 @@
+"""Intervals pooled over folds hold chance as often as they claim to."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from twotruths import stats
+from twotruths.benchmark.options import Options
+from twotruths.benchmark.overlap import widened
+from twotruths.benchmark.running import measure
+from twotruths.corpus.model import Corpus, CorpusInfo
+
+
+def cross_validated_noise(rng):
+    features, is_lie = rng.normal(size=(400, 30)), rng.random(400) < 0.5
+    fold, signed = np.arange(400) % 5, features * np.where(is_lie, 1, -1)[:, None]
+    weights = np.array([signed[fold != each].sum(axis=0) for each in range(5)])
+    return stats.auc((features * weights[fold]).sum(axis=1), is_lie, np.arange(400) // 4)
+
+
+def test_on_noise_only_the_widened_interval_covers():
+    rng = np.random.default_rng(0)
+    plain = [cross_validated_noise(rng) for _ in range(400)]
+    wide = [widened({"auc": each})["auc"] for each in plain]
+    assert np.mean([each.low <= 0.5 <= each.high for each in plain]) < 0.9
+    assert 0.92 < np.mean([each.low <= 0.5 <= each.high for each in wide]) < 0.98
+
+
+def test_a_p_value_is_raised_with_its_interval():
+    found = widened({"auc": stats.Tested(1.96, 0.0, 3.92, 100, 0.05)})["auc"]
+    assert (found.low, found.p_value) == pytest.approx((-0.812, 0.1658), abs=1e-3)
+
+
+def test_the_benchmark_widens_what_it_pools():
+    rng = np.random.default_rng(0)
+    words = rng.integers(40, size=(200, 8)).astype(str)
+    stories = pd.DataFrame(
+        {
+            "story_id": np.arange(200).astype(str),
+            "author_id": (np.arange(200) // 4).astype(str),
+            "text": [" ".join(f"w{word}" for word in row) for row in words],
+            "is_lie": np.arange(200) % 2 == 0,
+        }
+    )
+    found = measure(Corpus(CorpusInfo(name="noise"), stories), ["binary"], ["tfidf"], Options())
+    rows = found.predictions.query("detector == 'tfidf'")
+    plain = stats.proportion(rows["said_lie"] == rows["is_lie"], rows["author_id"])
+    row = found.table.query("detector == 'tfidf' and metric == 'accuracy'").iloc[0]
+    assert row["high"] - row["low"] == pytest.approx(2**0.5 * (plain.high - plain.low), abs=1e-3)
