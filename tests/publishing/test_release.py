@@ -219,6 +219,13 @@ def test_contact_details_are_listed_beside_the_release_and_never_in_it(cli, tmp_
     assert not (tmp_path / "out-review.csv").exists()
 
 
+def test_a_deleted_address_is_listed_though_a_slip_was_mended_in_it(tmp_path):
+    typist = Typist("0").type("Ask ann@exs").backspace(1).type("ample.org").backspace(15).type("me")
+    corpus = replace(plain(typist.text), keystroke_batches=batches([typist]))
+    contacts = release_corpus(corpus, tmp_path / "out", keystrokes="whole").contacts
+    assert contacts == [("0", "e-mail address", "ann@example.org", "keystroke log")]
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
