@@ -180,7 +180,10 @@ def test_payouts_are_made_and_downloaded_and_long_lists_come_in_pages(serve, tmp
     console.do("payout", format="paypal"), console.do("payout", format="prolific")
     assert "Nothing is owed" in console.refusal("payout", format="paypal")
     assert "Payout 1 not downloaded" in console.reads("/pay")
-    assert console.do("get_payout", payout=1).text.startswith("leaver@example.org,8.00,USD")
+    for _ in range(2):  # The first download may never arrive, so it erases nothing.
+        assert console.do("get_payout", payout=1).text.startswith("leaver@example.org,8.00,USD")
+    assert "no payout 9" in console.refusal("got_payout", payout=9)
+    assert "now erased" in console.do("got_payout", payout=1).json()["message"]
     assert leaver.code in console.do("get_payout", payout=1).headers["x-message"]
     packed = zipfile.ZipFile(io.BytesIO(console.do("get_payout", payout=2).content))
     assert [len(packed.read(name).split()) for name in packed.namelist()] == [58, 58]

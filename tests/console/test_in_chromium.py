@@ -94,6 +94,7 @@ def test_a_researcher_starts_watches_takes_over_and_pays(console):
     with page.expect_download() as download:
         press(page, "Download")
     assert download.value.path().read_text().startswith("leaver@example.org,7.00,USD")
+    expect(page.get_by_role("button", name="Download again")).to_be_visible(**SLOW)
 
     served.kill()
     expect(page.get_by_text("The server does not answer")).to_be_visible(**SLOW)

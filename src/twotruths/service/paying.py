@@ -78,6 +78,13 @@ def note_delivery(ctx: Context, payout_id: int) -> list[str]:
     return [player.code for player in withdrawn if player.id not in kept]
 
 
+def note_receipt(ctx: Context, actor: str, payout_id: int) -> list[str]:
+    """Take a browser's word that a download arrived whole; return who is now erased."""
+    _standing(ctx.db, payout_id)
+    ctx.audit(actor, "payout_received", detail=f"payout {payout_id}")
+    return note_delivery(ctx, payout_id)
+
+
 def mark_paid_by_hand(
     ctx: Context, actor: str, participant_id: int, shown_cents: int | None = None
 ) -> int:

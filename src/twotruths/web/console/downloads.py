@@ -16,7 +16,6 @@ from starlette.responses import Response, StreamingResponse
 
 from twotruths.rules.refusals import ActionError
 from twotruths.service import paying
-from twotruths.service.context import Context
 from twotruths.service.payout_writing import approvals_path
 from twotruths.store import accounts
 from twotruths.store.database import DatabaseError
@@ -134,17 +133,20 @@ async def payout(order: Order) -> Response:
             packed.writestr(name, body)
             packed.writestr(approvals_path(Path(name)).name, file.approvals)
         name, body = name.replace(".csv", ".zip"), both.getvalue()
-
-    def deliver(ctx: Context) -> list[str]:
-        ctx.audit(order.actor, "download", detail=f"payout {payout_id}")
-        return paying.note_delivery(ctx, payout_id)
-
+    await order.run(lambda ctx: ctx.audit(order.actor, "download", detail=f"payout {payout_id}"))
     said = [f"Saved {name}."]
     if file.payout.delivered_at:
         said.append("This is a copy: if the first was sent, sending this one pays twice.")
     if file.missing:
         codes = ", ".join(account.code for account, _ in file.missing[:20])
         said.append(f"Left out, since their details were erased or changed: {codes}.")
-    if await order.run(deliver):
-        said.append("Keep it: the details of those who withdrew are now erased from the study.")
-    return Response(body, headers=_attachment(name, " ".join(said)))
+    headers = _attachment(name, " ".join(said)) | {"x-receipt": "/console/do/got_payout"}
+    return Response(body, headers=headers)
+
+
+async def payout_receipt(order: Order) -> Response:
+    """Erase the withdrawn only now: a download that broke off would leave no way to pay them."""
+    payout_id = order.form.number("payout")
+    erased = await order.run(lambda ctx: paying.note_receipt(ctx, order.actor, payout_id))
+    keep = "Keep it: the details of those who withdrew are now erased from the study."
+    return desk.say(keep if erased else "")

@@ -38,6 +38,7 @@ _FORMS = {
     "/do/get_report": form(downloads.report),
     "/do/get_ledger": form(downloads.ledger),
     "/do/get_payout": form(downloads.payout),
+    "/do/got_payout": form(downloads.payout_receipt),
     "/do/{name}": form(actions.act),
 }
 

@@ -6,6 +6,7 @@ import { refresh } from "./live.js";
 const TOAST_MS = 5000;
 // A longer message waits to be dismissed.
 const GLANCE_CHARACTERS = 60;
+const UNCONFIRMED = "The server has not heard that you have it. Download it again, and send only one of the two.";
 let toastTimer;
 
 function toast(message, isError = false) {
@@ -44,15 +45,19 @@ function fieldsOf(form) {
   return fields;
 }
 
-async function send(form) {
+async function send(form, address = form.action) {
   try {
-    const response = await fetch(form.action, { method: "POST", body: fieldsOf(form) });
+    const response = await fetch(address, { method: "POST", body: fieldsOf(form) });
     const name = response.headers.get("content-disposition")?.match(/filename="(.+)"/)[1];
     if (!name) return { ok: response.ok, ...(await response.json()) };
     const href = URL.createObjectURL(await response.blob());
     el("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    return { ok: true, message: decodeURIComponent(response.headers.get("x-message")) };
+    const saved = decodeURIComponent(response.headers.get("x-message"));
+    const receipt = response.headers.get("x-receipt");
+    if (!receipt) return { ok: true, message: saved };
+    const { ok, message } = await send(form, receipt);
+    return { ok, message: `${saved} ${ok ? message : UNCONFIRMED}`.trim() };
   } catch {
     return { ok: false, message: "No answer came from the server. See the audit log before trying again: it may have been done." };
   }
