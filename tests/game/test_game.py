@@ -56,7 +56,7 @@ def test_with_nothing_to_judge_only_a_player_who_wrote_gets_the_point(table):
     assert ann.page == bob.page == "results"
 
 
-@pytest.mark.parametrize("pages_done", range(5))
+@pytest.mark.parametrize("pages_done", range(6))
 @pytest.mark.parametrize("closes_tab", [True, False])
 def test_nobody_waits_twice_for_a_player_who_never_returns(table, pages_done, closes_tab):
     study = table(seats=3, rounds=4)
@@ -65,9 +65,12 @@ def test_nobody_waits_twice_for_a_player_who_never_returns(table, pages_done, cl
         player.consent()
     for act in [gone.next, gone.write, gone.write, gone.write][:pages_done]:
         act()
+    ann.next(), bob.next()
+    if pages_done == 5:
+        write_round(ann, bob)
+        assert gone.page == "judging"
     if closes_tab:
         gone.disconnect()
-    ann.next(), bob.next()
     waited = 0
     while ann.page != "results":
         if ann.page == bob.page == "waiting":

@@ -18,6 +18,7 @@ app = typer.Typer()
 
 _ACTOR = "command line"
 _MOST_NAMED = 20
+_SCRUB_TRIES = 3
 _MOST_ID = 2**31 - 1
 
 
@@ -93,7 +94,7 @@ def pay(
         _tell(service, payout_writing.write_again(service, _ACTOR, again, out), out)
         typer.echo("This is a copy. If the first file was sent, sending this one pays twice.")
     elif format_ == Format.LEDGER:
-        known = payout_writing.write_statement(service, out)
+        known = payout_writing.write_statement(service, _ACTOR, out)
         total = _money(service, sum(account.earned_cents for account in known))
         currency = service.study.pay.currency
         typer.echo(f"Wrote {out}: {head_count(len(known))}, {currency}, total {total}.")
@@ -119,8 +120,14 @@ def _void(service: "Service", payout_id: int, code: str | None) -> None:
     voided = {payment.participant_id for payment in payments}
     with service.database.read() as db:
         known = [each for each in accounts.all_accounts(db) if each.participant.id in voided]
+        others = accounts.standing_payments(db, payout_id)
     total = _money(service, sum(payment.cents for payment in payments))
     typer.echo(f"Voided {total} of payout {payout_id}. It is owed again: do not send the old file.")
+    if others:
+        typer.echo(
+            "Its other payments stay marked as paid. If they have not been sent, write a file of "
+            f"just those with: --again {payout_id} --out FILE"
+        )
     if erased := [account.code for account in known if not account.identity.id]:
         typer.echo(f"Keep that file, the only record of how to pay these: {_named(erased)}.")
 
@@ -222,7 +229,8 @@ def withdraw(
     from twotruths.service import identities, withdrawal
     from twotruths.store import people
 
-    with _open(folder, database).change() as ctx:
+    service = _open(folder, database)
+    with service.change() as ctx:
         player = identities.by_code(ctx, code)
         withdrawal.withdraw(ctx, player.id, actor=_ACTOR)
         if erase_identity:
@@ -235,6 +243,16 @@ def withdraw(
         else "Their identity is erased too."
     )
     typer.echo("Earlier exports and backups still hold their data: replace those.")
+    _warn_unless_overwritten(service)
+
+
+def _warn_unless_overwritten(service: "Service") -> None:
+    # In short tries, since players' saving waits during each.
+    if not any(service.database.scrub() for _ in range(_SCRUB_TRIES)):
+        typer.echo(
+            "Warning: something, such as an export, is reading the database, so its files still "
+            "hold old copies of what was erased. Run this again when that has finished."
+        )
 
 
 @app.command()
@@ -248,6 +266,8 @@ def purge(
     """Erase every recruiter's id and payment detail. Stories and the accounts stay."""
     from twotruths.service import identities
 
-    with _open(folder, database).change() as ctx:
+    service = _open(folder, database)
+    with service.change() as ctx:
         count = identities.purge(ctx, _ACTOR, force=force)
     typer.echo(f"Identities erased: {count}. Payout files, ledgers and backups still hold them.")
+    _warn_unless_overwritten(service)

@@ -39,10 +39,10 @@ class Account(NamedTuple):
 
     def payment(self, *, by_approval: bool = False) -> Payment:
         """Return the payment, in no payout yet, that settles this account."""
-        fee_cents = min(self.unpaid_fee_cents, self.owed_cents)
-        return Payment(
-            0, self.participant.id, self.owed_cents, fee_cents, by_approval and fee_cents > 0
-        )
+        # An approval pays the whole reward, even where less is owed.
+        cents = max(self.owed_cents, self.unpaid_fee_cents) if by_approval else self.owed_cents
+        fee_cents = min(self.unpaid_fee_cents, cents)
+        return Payment(0, self.participant.id, cents, fee_cents, by_approval and fee_cents > 0)
 
 
 class Plan(NamedTuple):

@@ -10,6 +10,7 @@ from twotruths.rules.refusals import Refusal
 from twotruths.study.settings import Recruiting
 
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
+_HEXADECIMAL_ID = re.compile(r"[0-9A-Fa-f]{24}")
 _SONA_CODE = re.compile(r"[1-9][0-9]{1,6}")
 
 
@@ -30,6 +31,10 @@ def read_referral(params: Mapping[str, str]) -> Referral:
         return given.get(name)
 
     if "prolific_pid" in given:
+        # Prolific's ids are numbers, so one retyped in capitals is no new person.
+        given |= {
+            name: id_.lower() for name, id_ in given.items() if _HEXADECIMAL_ID.fullmatch(id_)
+        }
         return Referral("prolific", *map(checked, ("prolific_pid", "study_id", "session_id")))
     if "sona" in given:
         return Referral("sona", checked("sona", _SONA_CODE))

@@ -12,6 +12,7 @@ from twotruths.service.judging import current_judgement
 from twotruths.service.modes import mode_of
 from twotruths.service.pages import end, turn_to
 from twotruths.service.pool import set_excluded
+from twotruths.service.withdrawal import erase_identity_if_settled
 from twotruths.store import ledger, people
 
 EXCLUSIONS = ("bad_actor", "researcher")
@@ -112,3 +113,4 @@ def change_points(ctx: Context, actor: str, participant_id: int, points: int, re
         )
     correct_points(ctx, player, points, _reason(reason))
     _audit(ctx, actor, "change_points", player, f"{points:+d}: {_reason(reason)}")
+    erase_identity_if_settled(ctx, player)

@@ -17,7 +17,7 @@ from twotruths.service.lobby import enter_lobby
 from twotruths.service.modes import mode_of
 from twotruths.service.pages import end, turn_to
 from twotruths.service.presence import Seat, show_life
-from twotruths.service.views import payment_methods
+from twotruths.service.views import is_paid_up, payment_methods
 from twotruths.service.withdrawal import withdraw
 from twotruths.service.writing import submit_story
 from twotruths.store import judging, people, writing
@@ -112,9 +112,11 @@ def _take_payment_details(ctx: Context, player: Participant, sent: messages.Paym
         if handle is None:
             raise Refusal("bad_handle")
         identity = people.identity_of(ctx.db, player.id)
-        identity = identity or ctx.db.add(Identity(player.id, player.source))
-        identity.pay_method, identity.pay_handle = sent.method, handle
-        ctx.db.save(identity)
+        # A form that was left open must not undo an erasure that followed their payment.
+        if identity or not is_paid_up(ctx, player):
+            identity = identity or ctx.db.add(Identity(player.id, player.source))
+            identity.pay_method, identity.pay_handle = sent.method, handle
+            ctx.db.save(identity)
     played = player.ending in (Ending.FINISHED, Ending.LEFT) and player.round > 0
     asked = played and ctx.study.survey.questions and player.withdrawn_at is None
     turn_to(ctx, player, Page.SURVEY if asked else Page.DONE)

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from twotruths.rules.records import Payout
 from twotruths.service import paying
 from twotruths.service.context import Service
 from twotruths.store import accounts
+from twotruths.store.database import DatabaseError
 from twotruths.study.private import write_private
 
 
@@ -70,7 +71,7 @@ def write_again(service: Service, actor: str, payout_id: int, out: Path) -> Writ
             return Written(files, [], paying.note_delivery(ctx, payout_id))
 
 
-def write_statement(service: Service, out: Path) -> list[Account]:
+def write_statement(service: Service, actor: str, out: Path) -> list[Account]:
     """Write the ledger. It may replace an earlier ledger, and nothing else."""
     with _alone(service, out):
         if _has_content(out) and not _is_ledger(out):
@@ -82,6 +83,9 @@ def write_statement(service: Service, out: Path) -> list[Account]:
             draft.touch(0o600)
             paying.write_ledger(service, known, draft)
             os.replace(draft, out)
+        # A database that can only be read must still give its ledger.
+        with suppress(DatabaseError), service.change() as ctx:
+            ctx.audit(actor, "download", detail="ledger")
         return known
 
 

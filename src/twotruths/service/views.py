@@ -80,8 +80,20 @@ def _judging(ctx: Context, judge: Participant) -> views.JudgingView:
 def payment_methods(ctx: Context, player: Participant) -> list[str]:
     """Return what their payment form offers. Prolific pays its own, and forbids asking."""
     pay = ctx.study.pay
-    is_paid = pay.show_up_cents > 0 or pay.point_cents > 0
-    return list(pay.methods) if is_paid and player.source != "prolific" else []
+    if player.source == "prolific" or not (pay.show_up_cents or pay.point_cents):
+        return []
+    # Venmo and Zelle send only dollars.
+    return ["paypal"] if pay.currency != "USD" and "paypal" in pay.methods else list(pay.methods)
+
+
+def is_paid_up(ctx: Context, player: Participant) -> bool:
+    """Say whether they have had all their pay, so that their details are of no more use."""
+    balance = ledger.balance_of(ctx.db, player.id)
+    return 0 < balance.earned_cents <= balance.paid_cents and not _pending(ctx, player)
+
+
+def _pending(ctx: Context, player: Participant) -> int:
+    return sum(item.playable and not item.settled for item in judging.items_by(ctx.db, player.id))
 
 
 def _ending(ctx: Context, player: Participant) -> views.EndView:
@@ -91,16 +103,16 @@ def _ending(ctx: Context, player: Participant) -> views.EndView:
         identity = people.identity_of(ctx.db, player.id)
         recruiter_id = identity.recruiter_id if identity else None
         completion_code, redirect_url = way_out(ctx.study.recruiting, player, recruiter_id)
-    items = judging.items_by(ctx.db, player.id)
+    has_form = player.page == Page.RESULTS and not is_paid_up(ctx, player)
     return views.EndView(
         ending=player.ending,
         points=balance.points,
         pay=money(balance.earned_cents, currency),
         show_up=money(balance.show_up_cents, currency),
         bonus=money(balance.earned_cents - balance.show_up_cents, currency),
-        pending=sum(item.playable and not item.settled for item in items),
+        pending=_pending(ctx, player),
         code=player.code,
-        methods=payment_methods(ctx, player) if player.page == Page.RESULTS else [],
+        methods=payment_methods(ctx, player) if has_form else [],
         erased=player.withdrawn_at is not None,
         completion_code=completion_code,
         redirect_url=redirect_url,

@@ -3,7 +3,7 @@
 from twotruths.rules.accounts import awaits_credit
 from twotruths.rules.records import Ending, Kind, Page, Participant
 from twotruths.service.context import Context
-from twotruths.service.earnings import award_point
+from twotruths.service.earnings import award_point, settle
 from twotruths.service.flow import close_page, go_on
 from twotruths.service.modes import mode_of
 from twotruths.service.pages import end, turn_to
@@ -31,7 +31,9 @@ def withdraw(ctx: Context, participant_id: int, *, actor: str) -> None:
         turn_to(ctx, player, Page.DONE)
     ctx.save(player)
     for item in judging.items_by(ctx.db, player.id):
-        item.playable, item.places, item.settled = False, 0, True
+        # Opting out must cost nothing, so a triplet still waiting for a judge wins as unjudged.
+        settle(ctx, item, author_wins=item.playable and item.places > 0)
+        item.playable, item.places = False, 0
         ctx.db.save(item)
     writing.erase_writing(ctx.db, player.id)
     judging.erase_judging(ctx.db, player.id)

@@ -70,7 +70,7 @@ class Pay(Section):
     point_cents: Cents = 100
     """For each point. In a crowd study a point is a right answer."""
     methods: list[Literal["paypal", "venmo", "zelle"]] = ["paypal", "venmo", "zelle"]
-    """What the payment form offers. With none there is no form."""
+    """What the payment form offers; with none there is no form. Venmo and Zelle need USD."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
