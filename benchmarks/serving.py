@@ -102,7 +102,7 @@ def speed(peer: Callable[[int], Load], seconds: int) -> None:
 
 
 def memory() -> None:
-    load = ours(2, MANY, rounds=10)
+    load = ours(1, MANY, rounds=10)
     by_round = ", ".join(f"{mb:.0f}" for mb in load["server_rss_mb_by_page"][2::3])
     _row(f"peak MB, {MANY:,} players", "", load["server_peak_rss_mb"], "", "under 500")
     _row("MB in each of ten rounds", "", by_round, "", "flat")

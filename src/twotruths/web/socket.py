@@ -105,11 +105,13 @@ async def _listen(receive: Receive, hub: Hub, line: Line) -> None:
             is_kept = not seat.erased and message.step <= seat.step
             line.unsettled += 1
             writer.queue.append(KeyBatch(row if is_kept else None, line, message.id))
+            hub.rest.after_this_look()
         elif isinstance(message, messages.Ping):
             line.send('{"t":"pong"}')
         elif isinstance(message, messages.Hello):
             raise Refusal("invalid")
         else:
+            hub.rest.stay_alert()
             line.unsettled += 1
             if isinstance(message, messages.Sync):
                 allowance -= _SYNC_COST
