@@ -14,6 +14,7 @@ import venv
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from benchmarks.console import Console
@@ -26,8 +27,9 @@ Load = dict[str, Any]
 SIDE_BY_SIDE = 200
 MANY = 5_000
 HELD_MS = 250
-OTREE_STEPS = (50, 75, 100, 125, 150, 200, 300, 400)
-OUR_STEPS = (1_000, 3_000, 5_000, 7_500, 10_000)
+OTREE_STEPS = (250, 200, 125, 100, 75, 50)
+OUR_STEPS = (7_500, 5_000, 3_000, 1_000)
+REPEATS = 3
 _FIGURES = ("server_cpu_ms_per_batch", "ack_p99_ms", "last_submit_s")
 
 
@@ -45,14 +47,12 @@ def _noted(name: str, load: Load, *more: str) -> Load:
     return load
 
 
-@cache
 def otree(peer: Path, program: Path, seconds: int, players: int) -> Load:
     command = [sys.executable, str(peer / "measure.py"), "--otree", str(program)]
     command += ["--players", str(players), "--seconds", str(seconds)]
     return _noted("oTree", json.loads(subprocess.check_output(command)), "peak_rss_mb")
 
 
-@cache
 def ours(seconds: int, players: int, *, rounds: int = 1, console: bool = False) -> Load:
     """Run `rehearse --pace human`, without its export and report."""
     plan = Plan(players, rounds, pace="human", page_seconds=seconds)
@@ -64,14 +64,13 @@ def ours(seconds: int, players: int, *, rounds: int = 1, console: bool = False) 
     return _noted(name, load, "last_submit_s_by_page", "server_peak_rss_mb")
 
 
-def most_held(measure: Callable[[int], Load], steps: Sequence[int]) -> tuple[int, int | None]:
-    """Return the last step that was held, and the first that was not."""
-    held = 0
-    for players in steps:
-        if not 0 < (measure(players)["ack_p99_ms"] or 0) <= HELD_MS:
-            return held, players
-        held = players
-    return held, None
+def most_held(measure: Callable[[int], Load], steps: Sequence[int]) -> int:
+    """Return the first of the falling steps at which acknowledgements kept up."""
+    return next((n for n in steps if 0 < (measure(n)["ack_p99_ms"] or 0) <= HELD_MS), 0)
+
+
+def _medians(runs: Sequence[Load]) -> Load:
+    return {key: median(run[key] for run in runs) for key in _FIGURES}
 
 
 def _row(*cells: object) -> None:
@@ -79,7 +78,9 @@ def _row(*cells: object) -> None:
 
 
 def speed(peer: Callable[[int], Load], seconds: int) -> None:
-    theirs, mine = peer(SIDE_BY_SIDE), ours(seconds, SIDE_BY_SIDE)
+    # In turns, since a shared machine's speed drifts.
+    turns = [(peer(SIDE_BY_SIDE), ours(seconds, SIDE_BY_SIDE)) for _ in range(REPEATS)]
+    theirs, mine = (_medians(runs) for runs in zip(*turns, strict=True))
     for figure, key, target in (
         ("CPU ms a batch", "server_cpu_ms_per_batch", 50),
         ("seconds from a joint submit to the last next page", "last_submit_s", 15),
@@ -87,14 +88,14 @@ def speed(peer: Callable[[int], Load], seconds: int) -> None:
         ratio = f"1/{theirs[key] / mine[key]:.0f}"
         _row(f"{figure}, {SIDE_BY_SIDE} players", theirs[key], mine[key], ratio, f"1/{target}")
 
-    held = [most_held(peer, OTREE_STEPS), most_held(partial(ours, seconds), OUR_STEPS)]
-    cells = [
-        f"{most:,}" + (f" (not {failed:,})" if failed else " or more") for most, failed in held
-    ]
-    ratio = f"{held[1][0] / held[0][0]:.0f}×" if held[0][0] else "none held by oTree"
+    measure = cache(partial(ours, seconds))
+    they_held = most_held(lambda n: theirs if n == SIDE_BY_SIDE else peer(n), OTREE_STEPS)
+    we_held = most_held(measure, OUR_STEPS)
+    cells = (f"{they_held:,}", f"{we_held:,}")
+    ratio = f"{we_held / they_held:.0f}×" if they_held else "none held by oTree"
     _row(f"typists with 99% of acknowledgements within {HELD_MS} ms", *cells, ratio, "30×")
 
-    alone, watched = ours(seconds, MANY), ours(seconds, MANY, console=True)
+    alone, watched = measure(MANY), ours(seconds, MANY, console=True)
     for key in _FIGURES:
         both = f"{alone[key]}, then {watched[key]}"
         ratio = f"{watched[key] / alone[key]:.2f}×"
@@ -112,7 +113,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Compare serving with oTree's.")
     parser.add_argument("--peer", type=Path, default=Path("../shared/peers/otree"))
     parser.add_argument("--otree", type=Path, help="its program; by default it is installed afresh")
-    parser.add_argument("--seconds", type=int, default=10, help="of typing on each page")
+    parser.add_argument("--seconds", type=int, default=6, help="of typing on each page")
     parser.add_argument("--only", choices=("speed", "memory"))
     asked = parser.parse_args()
     if asked.only != "memory" and not (asked.peer / "measure.py").is_file():
