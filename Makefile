@@ -7,7 +7,7 @@ run: .venv/run.stamp
 	$(BIN)/twotruths demo
 
 test: lint
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist loadfile
 
 lint: .venv/test.stamp
 	$(BIN)/ruff check .
