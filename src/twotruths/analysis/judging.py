@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from twotruths.corpus.judges import judges_judgements
 from twotruths.corpus.model import Corpus
 
 ALTERNATIVES = 3
@@ -76,11 +77,7 @@ class Judging:
 def judging_tasks(corpus: Corpus) -> list[Judging]:
     """Return the tasks that the corpus's judges did: none, one or both."""
     stories = corpus.stories.drop_duplicates("story_id")
-    rows, people = corpus.judgements, corpus.participants
-    if not corpus.info.synthetic:  # A bot that stood in for someone is no human judge.
-        bots = people.loc[people["is_bot"].fillna(False), "participant_id"]
-        rows = rows[~rows["judge_id"].isin(bots)]
-    rows = rows.reset_index(drop=True)
+    rows = judges_judgements(corpus).reset_index(drop=True)
     members: dict[str, list[str]] = {}
     for triplet_id, story_id in stories[["triplet_id", "story_id"]].dropna().to_numpy():
         members.setdefault(triplet_id, []).append(story_id)

@@ -4,6 +4,7 @@ import pandas as pd
 
 from twotruths.benchmark import metrics
 from twotruths.benchmark.options import PAIR_TASKS
+from twotruths.corpus.judges import judges_judgements
 from twotruths.corpus.model import Corpus
 from twotruths.stats import Estimate
 
@@ -12,13 +13,10 @@ PEOPLE = "people"
 
 def judgements_of(task: str, corpus: Corpus, tested: pd.DataFrame) -> pd.DataFrame:
     """Return the answers given to this task's question, with the judge as the `cluster`."""
-    judged = corpus.judgements
+    judged = judges_judgements(corpus)
     is_pick = judged["triplet_id"].notna()
     judged = judged.assign(said_lie=judged["said_lie"].mask(is_pick, True))
     judged = judged[is_pick == (task == "3afc")].dropna(subset=["story_id", "said_lie"])
-    if not corpus.info.synthetic:
-        bots = corpus.participants[corpus.participants["is_bot"].fillna(False)]
-        judged = judged[~judged["judge_id"].isin(bots["participant_id"])]
     labels = tested[["story_id", "is_lie"]].drop_duplicates("story_id")
     answers = judged[["judge_id", "story_id", "said_lie"]].merge(labels, on="story_id")
     answers = answers.astype({"said_lie": bool}).rename(columns={"judge_id": "cluster"})

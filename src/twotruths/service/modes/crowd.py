@@ -29,8 +29,9 @@ def judged(ctx: Context, judge: Participant, judgement: Judgement) -> None:
             judge.position = _CHECK_DUE
         judge.round += 1
     elif not judgement.correct:
-        checks = [each for each in judging.judgements_by(ctx.db, judge.id) if each.kind == "check"]
-        if sum(check.correct is False for check in checks) > settings.checks_may_fail:
+        given = judging.judgements_by(ctx.db, judge.id)
+        failed = sum(each.kind == Kind.CHECK and each.correct is False for each in given)
+        if failed > settings.checks_may_fail:
             set_excluded(ctx, judge, judge.excluded or FAILED_CHECKS)
         elif judgement.correct is None:
             judge.position = _CHECK_DUE  # Letting a check time out must not be a way around it.
@@ -40,7 +41,7 @@ def proceed(ctx: Context, participant: Participant) -> None:
     if participant.excluded:
         failed = participant.excluded == FAILED_CHECKS
         end(ctx, participant, Ending.FAILED_CHECKS if failed else Ending.REMOVED)
-    elif participant.round > ctx.study.crowd.items_per_judge:
+    elif is_done(ctx, participant):
         end(ctx, participant, Ending.FINISHED)
     elif participant.position == _CHECK_DUE:
         open_judging(ctx, participant, _make_check(ctx), Kind.CHECK, participant.round)
