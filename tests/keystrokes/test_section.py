@@ -81,7 +81,9 @@ def test_the_player_types_the_story_again(browser, tmp_path):
         assert box.text_content() == text
     page.get_by_label("Speed").select_option("20")
     page.get_by_role("button", name="Play").click()
-    page.locator("#replay-clock", has_text="5.1 / 5.1 s").wait_for()
+    # The clock is rounded, so it shows the end early. The button changes only at the end.
+    page.get_by_role("button", name="Play").wait_for()
+    assert page.locator("#replay-clock").text_content() == "5.1 / 5.1 s"
     assert box.text_content() == '😄!"</script><b>'
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert not errors
