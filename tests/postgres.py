@@ -1,18 +1,25 @@
 """A real PostgreSQL of our own, on loopback."""
 
 import os
+import random
 import shutil
-import socket
 import subprocess
 import tempfile
 import uuid
+from itertools import cycle
 from pathlib import Path
+
+from twotruths.bots.server import is_free
+
+# A port lies unbound while its server starts or restarts. So each test process has its own, below
+# those that the system and the bots hand out, and shuffled in case two suites run at once.
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_OWN = range(11_000 + _WORKER, 20_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
+_PORTS = cycle(random.SystemRandom().sample(_OWN, len(_OWN)))
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    return next(filter(is_free, _PORTS))
 
 
 def find_programs():
