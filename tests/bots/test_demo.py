@@ -1,3 +1,4 @@
+import fcntl
 import os
 import re
 import signal
@@ -15,6 +16,14 @@ from twotruths import load_corpus
 from twotruths.bots.demo import BOTS, USUAL_PORT
 
 STORIES = [f"{story} It was a long time ago, and it rained." for story in triplet("Ann")]
+
+
+@pytest.fixture
+def usual_port():
+    """Take turns at the demo's usual port with tests in other processes."""
+    with open(__file__) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 @contextmanager
@@ -40,6 +49,7 @@ def demo(folder, *flags, browser_command="false"):
     assert "Traceback" not in log.read_text()
 
 
+@pytest.mark.usefixtures("usual_port")
 def test_one_person_plays_the_bots_and_the_last_page_leads_to_the_report(browser, tmp_path):
     opener = tmp_path / "open"
     opener.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
@@ -59,6 +69,7 @@ def test_one_person_plays_the_bots_and_the_last_page_leads_to_the_report(browser
     assert len(stories) == 3 * (BOTS + 1) and set(STORIES) <= set(stories["text"])
 
 
+@pytest.mark.usefixtures("usual_port")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_it_finds_another_port_and_leaves_no_server_behind(tmp_path, stop):
     with ExitStack() as squatter:
