@@ -24,6 +24,7 @@ def console(browser, serve):
     page.goto("/console")
     page.get_by_label("Password").fill(served.password)
     page.get_by_role("button", name="Log in").click()
+    page.wait_for_url("/console")  # And for its scripts: until they load, buttons do nothing.
     yield served, page
     context.close()
     assert faults == []
@@ -89,6 +90,7 @@ def test_a_researcher_starts_watches_takes_over_and_pays(console):
     confirm(page)
     expect(main).to_contain_text("paypal leaver@example.org", **SLOW)
     page.get_by_role("link", name="Pay", exact=True).click()
+    page.wait_for_url("/console/pay")
     press(page, "Make payout")
     confirm(page)
     with page.expect_download() as download:
