@@ -22,11 +22,17 @@ class Researcher:
         return self.post("/login", {"password": password, "name": name}, **headers)
 
     def get(self, path):
-        return self.http.get(f"{self.url}/console{path}", allow_redirects=False, timeout=60)
+        return self._request("GET", path, timeout=60)
 
     def post(self, path, fields, **headers):
-        address = f"{self.url}/console{path}"
-        return self.http.post(address, fields, headers=headers, allow_redirects=False, timeout=300)
+        return self._request("POST", path, data=fields, headers=headers, timeout=300)
+
+    def _request(self, method, path, **options):
+        # Keep no connection: the server hangs up on an idle one, and loses a request sent then.
+        with self.http as http:
+            return http.request(
+                method, f"{self.url}/console{path}", allow_redirects=False, **options
+            )
 
     def send(self, action, **fields):
         return self.post(f"/do/{action}", {"csrf": self.csrf, **fields})
