@@ -17,7 +17,7 @@ SET_HIDDEN = """hidden => {
 def test_reload_back_and_reopening_bring_the_same_page_text_and_deadline(solo, visit):
     player = visit(solo).start().hurry(500_000)
     expect(player.page.get_by_role("timer")).to_contain_text("8:")
-    due_at = player.record().due_at
+    before = player.record()
 
     # Each leaves at once, before the last batch would have been sent.
     player.type("Before a reload,").page.reload()
@@ -25,11 +25,15 @@ def test_reload_back_and_reopening_bring_the_same_page_text_and_deadline(solo, v
     player.type(" then Back,").page.go_back()
     player.page.go_forward()
     expect(player.box).to_have_value("Before a reload, then Back,")
-    player.type(" then closed").page.close(run_before_unload=True)
+    with player.page.expect_event("close"):
+        player.type(" then closed").page.close(run_before_unload=True)
     expect(player.open().box).to_have_value("Before a reload, then Back, then closed")
 
     assert 400 < player.on(WRITING[0]).seconds_left() <= 500
-    assert player.record().due_at == due_at
+    # A server that has stalled gives the time back, which moves both ends of the page alike.
+    after = player.record()
+    assert after.step == before.step
+    assert after.due_at - after.opened_at == before.due_at - before.opened_at
     player.type(".").send().on(WRITING[1])
     (story,) = player.exported()
     assert "".join(edit[3] for edit in edits(story)) == story["text"]

@@ -68,7 +68,8 @@ def test_a_command_reaches_players_through_the_database(serve, database):
     ann, _ = seat(Wire(served), Wire(served))
     with served.change() as ctx:
         control.send_notice(ctx, "test", "Hello <b>all</b>")
-    assert ann.until("view")["notice"] == "Hello <b>all</b>"
+    # A server that has stalled gives the time back, in a view that may come first.
+    assert wait_for(lambda: ann.until("view")["notice"]) == "Hello <b>all</b>"
 
 
 def test_a_hundred_arriving_at_once_fill_fifty_seats_and_the_rest_get_their_fee(serve):
