@@ -21,6 +21,8 @@ UNHURRIED = {
 }
 SOLO = {"mode": "solo", "game": UNHURRIED}
 PAIR = {"game": UNHURRIED, "lobby": {"seats": 2}}
+# For tests of what a page sends at its deadline: a slow browser would miss the usual grace.
+LONG_GRACE = {"grace_seconds": 30}
 WRITING = ("Write a true story", "Write another true story", "Write a lie")
 PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True}
 
@@ -148,6 +150,10 @@ class Player:
             participant.due_at = ctx.now + left_ms
             ctx.save(participant)
         return self
+
+    def overrun(self):
+        """Have the server close this page, without waiting out a `LONG_GRACE`."""
+        return self.hurry(-1000 * LONG_GRACE["grace_seconds"])
 
     def stored(self):
         """Return all that the browser keeps for this site, cookies aside."""

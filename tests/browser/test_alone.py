@@ -4,12 +4,12 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.player import SOLO, UNHURRIED, triplet
+from tests.browser.player import LONG_GRACE, SOLO, UNHURRIED, triplet
 
 
 def crowd(corpus, **settings):
     crowd = {"corpus": corpus, "items_per_judge": 2, "check_every": 1, **settings}
-    return {"mode": "crowd", "game": UNHURRIED, "crowd": crowd}
+    return {"mode": "crowd", "game": UNHURRIED, "crowd": crowd, "server": LONG_GRACE}
 
 
 def test_a_solo_player_judges_an_earlier_one_and_points_settle_later(serve, visit):

@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.player import PAIR, UNHURRIED, WRITING, edits, start_game, triplet
+from tests.browser.player import LONG_GRACE, PAIR, UNHURRIED, WRITING, edits, start_game, triplet
 from tests.live import wait_for
 
 TYPED = [
@@ -33,14 +33,16 @@ def paste_round(bo, stories):
 
 
 def test_three_players_play_a_game_and_the_corpus_holds_what_they_did(serve, visit):
-    served = serve({"game": {**UNHURRIED, "rounds": 2}, "lobby": {"seats": 3}})
+    served = serve(
+        {"game": {**UNHURRIED, "rounds": 2}, "lobby": {"seats": 3}, "server": LONG_GRACE}
+    )
     ann, bo, cy = (visit(served) for _ in range(3))
     ann.agree().on("Waiting for the game to start").sees("Players here: 1 of 3")
     bo.agree()
     cy.agree()
     ann.ready()
     bo.ready()
-    cy.on("How it works").hurry()
+    cy.on("How it works").overrun()
 
     # Round 1. Cy is cut off in every story, and gives no answer. Ann is right and Bo wrong.
     ann.sees("Topic: Homework").sees("Round 1 of 2")
@@ -55,7 +57,8 @@ def test_three_players_play_a_game_and_the_corpus_holds_what_they_did(serve, vis
     assert shown == [sorted(stories) for stories in dealt]
     ann.pick("whale")
     bo.pick(dealt[1][0])
-    cy.hurry().on(WRITING[0]).sees("Time ran out on the last page")
+    expect(cy.hurry().page.get_by_role("timer")).to_have_text("0:00")
+    cy.overrun().on(WRITING[0]).sees("Time ran out on the last page")
 
     # Round 2. Cy's second untouched page ends the waiting. Ann and Bo both find the lie.
     cy.hurry().on("You seem to be away")
@@ -120,7 +123,7 @@ def test_three_players_play_a_game_and_the_corpus_holds_what_they_did(serve, vis
 
 
 def test_nothing_sent_to_a_judge_tells_the_lie_from_the_truths(serve, visit):
-    served = serve(PAIR)
+    served = serve({**PAIR, "server": LONG_GRACE})
     ann, bo = start_game(visit(served), visit(served))
     bo.write(triplet("Bo"))
     ann.write(triplet("Ann")[:2]).on("Write a lie").box.fill("Ann rode a whale.")
@@ -129,7 +132,9 @@ def test_nothing_sent_to_a_judge_tells_the_lie_from_the_truths(serve, visit):
     ann.send().stories_shown()
 
     assert requests == []
-    assert {message["t"] for message in ann.received} <= {"welcome", "view", "ack", "lobby"}
+    # A page pings a server that is slow to answer.
+    kinds = {message["t"] for message in ann.received if message != {"t": "pong"}}
+    assert kinds <= {"welcome", "view", "ack", "lobby"}
     about_bo = [message for message in ann.received if "Bo " in json.dumps(message)]
     assert about_bo
     for view in about_bo:
