@@ -1,10 +1,12 @@
 from statistics import NormalDist
 
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
 from tests.benchmark.made_up import Length, changed, game, value
+from twotruths.benchmark import metrics
 from twotruths.benchmark.quick import quick_benchmark
 from twotruths.corpus.model import Corpus, CorpusInfo
 from twotruths.detectors.protocol import DetectorError
@@ -142,3 +144,19 @@ def test_a_baseline_below_the_commoner_label_is_warned_of():
     found = run_benchmark(liars, detector="majority")
     assert value(found, "binary", "majority").value < 0.5
     assert any("would score 50.0%" in warning for warning in found.warnings)
+
+
+def test_centring_takes_out_an_authors_habit_and_keeps_lies_rare():
+    habit = np.repeat([-4.0, 0.0, 1.0], 3)
+    answers = pd.DataFrame(
+        {
+            "author_id": np.repeat(["a", "b", "c"], 3),
+            "is_lie": [False, False, True] * 3,
+            # The second truth is above its author's mean, but by too little to be called a lie.
+            "lie_score": habit + [-3.0, 0.5, 2.5] * 3,
+        }
+    ).assign(seed=0, fold=1, cluster=lambda rows: rows["author_id"])
+    answers["lie_probability"] = 1 / (1 + np.exp(-answers["lie_score"]))
+    found = metrics.detector_metrics("binary", metrics.decide("binary", answers, None))
+    assert found["accuracy"].value == pytest.approx(6 / 9)
+    assert found["accuracy_author_centred"].value == found["auc_author_centred"].value == 1

@@ -5,11 +5,13 @@ from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from twotruths import stats
 from twotruths.stats import Estimate, Tested
 
 CHANCE_3AFC = 1 / 3
+_LEAST_PROBABILITY = 1e-9
 E = TypeVar("E", bound=Estimate)
 
 
@@ -69,12 +71,25 @@ def detector_metrics(task: str, answers: pd.DataFrame) -> dict[str, Estimate]:
     area = stats.auc(answers["lie_rank"], answers["is_lie"], answers["cluster"])
     metrics = {"accuracy": found["accuracy"], "auc": area, **found}
     if task == "binary" and answers["author_id"].notna().all():
-        own = answers.groupby(["seed", "fold", "author_id"])["lie_rank"]
-        if own.size().min() > 1:
-            centred = answers["lie_rank"] - own.transform("mean")
-            area = stats.auc(centred, answers["is_lie"], answers["cluster"])
-            metrics["auc_author_centred"] = area
+        metrics |= _against_their_authors(answers)
     return _once_each(metrics, answers)
+
+
+def _against_their_authors(answers: pd.DataFrame) -> dict[str, Estimate]:
+    """Score each story against its author's others, whose labels are not used."""
+    bounded = answers["lie_probability"].clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
+    rows = answers.assign(log_odds=special.logit(bounded))
+    own = rows.groupby(["seed", "fold", "author_id"])
+    if own.size().min() < 2:
+        return {}
+    # The fold's mean takes the place of the author's, so the threshold still allows for rare lies.
+    usual = rows.groupby(["seed", "fold"])["log_odds"].transform("mean")
+    said_lie = rows["log_odds"] - own["log_odds"].transform("mean") + usual > 0
+    ranks = rows["lie_rank"] - own["lie_rank"].transform("mean")
+    return {
+        "accuracy_author_centred": stats.proportion(said_lie == rows["is_lie"], rows["cluster"]),
+        "auc_author_centred": stats.auc(ranks, rows["is_lie"], rows["cluster"]),
+    }
 
 
 def differences(task: str, ours: pd.DataFrame, theirs: pd.DataFrame) -> dict[str, Tested]:
