@@ -33,7 +33,7 @@ from twotruths.corpus.importing import import_corpus
 from twotruths.detectors.calibration import Calibration
 from twotruths.detectors.neural.finetuning import PAPER_RECIPE, FineTuning, Recipe
 from twotruths.detectors.neural.hardware import choose_hardware
-from twotruths.detectors.neural.networks import PaperNetwork, RecurrentHead
+from twotruths.detectors.neural.networks import Network, RecurrentHead
 from twotruths.detectors.neural.transformer import PaperBertDetector
 from twotruths.detectors.predicting import predict_table
 from twotruths.detectors.protocol import Settings, Supervision, UnlabelledStory
@@ -167,7 +167,7 @@ def pipeline(setup: Setup) -> Figures:
     return {"stories_per_s": len(answers) / seconds, **quality(setup, lies)}
 
 
-class StockNetwork(PaperNetwork):
+class StockNetwork(Network):
     loader = transformers.AutoModelForSequenceClassification
 
     def make_head(self, pretrained: Any) -> torch.nn.Module:

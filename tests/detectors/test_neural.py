@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import training
-from tests.benchmark.made_up import TINY_BERT, game, value
+from tests.benchmark.made_up import game, value
 from twotruths.detectors.neural import batches, encoder, finetuning, hardware
 from twotruths.detectors.neural.transformer import PaperBertDetector, PaperNspDetector
 from twotruths.detectors.protocol import (
@@ -23,19 +23,6 @@ from twotruths.report.model_card import train_detector
 
 ROWS = game(6).stories
 STORIES, IS_LIE = [UnlabelledStory(text) for text in ROWS["text"]], ROWS["is_lie"].tolist()
-
-
-@pytest.fixture(scope="module")
-def tiny(tmp_path_factory):
-    """The pretrained weights as a folder, which spares each fit its questions to the hub."""
-    folder, threads = tmp_path_factory.mktemp("tiny"), torch.get_num_threads()
-    transformers.AutoTokenizer.from_pretrained(TINY_BERT).save_pretrained(folder)
-    transformers.AutoModelForNextSentencePrediction.from_pretrained(TINY_BERT).save_pretrained(
-        folder
-    )
-    torch.set_num_threads(1)
-    yield str(folder)
-    torch.set_num_threads(threads)
 
 
 @pytest.mark.parametrize("kind", ["bert", "roberta", "distilbert"])
@@ -56,6 +43,15 @@ def test_the_packed_encoder_has_the_librarys_states_and_gradients(kind, fused, m
     ours = encoder.first_token_states(model, batches.pack(stories, "cpu"), encoder.Dropout())
     theirs = torch.cat([model(torch.tensor([s.ids])).last_hidden_state[:, 0] for s in stories])
     torch.testing.assert_close(with_gradient(ours), with_gradient(theirs), atol=1e-3, rtol=1e-3)
+
+    def mean_state(story):
+        layers = model(torch.tensor([story.ids]), output_hidden_states=True).hidden_states
+        return (layers[2] + layers[3])[0].mean(0) / 2
+
+    monkeypatch.setattr(torch.Tensor, "is_cuda", fused)  # The GPU's route.
+    ours = encoder.mean_states(model, batches.pack(stories, "cpu"), range(1, 3))
+    theirs = torch.stack([mean_state(story) for story in stories])
+    torch.testing.assert_close(ours, theirs, atol=1e-3, rtol=1e-3)
 
 
 def test_pairs_reach_berts_next_sentence_head_with_their_segments(tiny):

@@ -75,13 +75,20 @@ class Job:
     validation_is_lie: list[bool]
     wanted: dict[str, UnlabelledStory] = field(default_factory=dict)
     folder: Path | None = None
+    groups: list[str] = field(default_factory=list)
 
     def fit_and_answer(self) -> tuple[Detector, Answer]:
         started, cpu_started = time.monotonic(), time.process_time()
         detector = registry.make(self.detector, self.settings)
         # A worker on another machine may not see the folder. It then keeps no checkpoints.
         folder = self.folder if self.folder and self.folder.is_dir() else None
-        supervision = Supervision(self.validation, self.validation_is_lie, folder)
+        supervision = Supervision(
+            self.validation,
+            self.validation_is_lie,
+            folder,
+            groups=self.groups,
+            shared_folder=folder.parent if folder else None,
+        )
         calibration = fit_calibrated(detector, self.train, self.is_lie, supervision)
         supervision.record.update(
             n_train=len(self.train),
@@ -132,13 +139,17 @@ def make_job(
     """Return the job for this fold, under a key that covers all that decides its answer."""
     rng = np.random.default_rng(settings.seed)
     train, validation = (p.iloc[rng.permutation(len(p))] for p in (fold.train, fold.validation))
+    groups = []
+    if getattr(registry.find(detector), "cross_validates", False):
+        train, validation = pd.concat([train, validation]), validation[:0]
+        groups = train["unit"].tolist()
     labels = train["is_lie"].tolist(), validation["is_lie"].tolist()
     code = registry.code_of(detector)
     told = asdict(settings) if registry.takes_settings(registry.find(detector)) else None
     what = (detector, code.hex()) if code is not None else id(detector)
-    key = _digest(
-        twotruths.__version__, what, told, shelf.keys(train), shelf.keys(validation), labels
-    )
+    keys = shelf.keys(train), shelf.keys(validation)
+    key = _digest(twotruths.__version__, what, told, *keys, labels, *groups)
     folder = jobs_folder / key if jobs_folder and code is not None else None
     stories = shelf.stories(train), shelf.stories(validation)
-    return Job(key, detector, settings, stories[0], labels[0], stories[1], labels[1], {}, folder)
+    parts = stories[0], labels[0], stories[1], labels[1]
+    return Job(key, detector, settings, *parts, folder=folder, groups=groups)

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from twotruths.benchmark.options import DEFAULT_FOLDS, BenchmarkError, Options
+from twotruths.detectors.dealing import deal
 
 # One part in eight of the training data is kept for stopping and thresholds.
 _VALIDATION_PARTS = 8
@@ -46,32 +47,13 @@ def groups(stories: pd.DataFrame, split: str) -> "pd.Series[str]":
     return (f"{split} " + stories[_COLUMNS[split]]).fillna(alone) if split in _COLUMNS else alone
 
 
-def _deal(
-    units: "pd.Series[str]", is_lie: "pd.Series[bool]", parts: int, rng: np.random.Generator
-) -> NDArray[np.intp]:
-    """Return each example's part. Units stay whole, and parts even in size and in lies."""
-    codes = pd.factorize(units, sort=True)[0]
-    sizes = np.bincount(codes)
-    shares = np.bincount(codes, weights=is_lie.to_numpy(float)) / sizes
-    # Units that are all lies, all truths, or mixed are each spread evenly.
-    kinds = np.select([shares == 0, shares == 1], [0, 1], 2).tolist()
-    loads, totals = [[0] * parts for _ in range(3)], [0] * parts
-    part_of = np.zeros(len(sizes), dtype=np.intp)
-    for unit in np.lexsort((rng.random(len(sizes)), shares, -sizes)).tolist():
-        load = loads[kinds[unit]]
-        part_of[unit] = part = min(zip(load, totals, range(parts), strict=True))[2]
-        load[part] += int(sizes[unit])
-        totals[part] += int(sizes[unit])
-    return part_of[codes]
-
-
 def hold_out(
     examples: pd.DataFrame, parts: int, rng: np.random.Generator
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Set one of `parts` aside, by `unit`; or nothing, if either side would lack a label."""
     parts = min(parts, examples["unit"].nunique())
     if parts > 1:
-        dealt = _deal(examples["unit"], examples["is_lie"], parts, rng)
+        dealt = deal(examples["unit"], examples["is_lie"], parts, rng)
         for part in reversed(range(parts)):
             rest, held = examples[dealt != part], examples[dealt == part]
             if rest["is_lie"].nunique() == held["is_lie"].nunique() == 2:
@@ -124,7 +106,7 @@ def _fold_numbers(examples: pd.DataFrame, split: str, options: Options) -> NDArr
     is_folds = official.max() == count and not (examples["split"] == "test").any()
     if split in _COLUMNS and is_whole and is_folds:
         return official
-    return _deal(examples["unit"], examples["is_lie"], count, options.rng("folds")) + 1
+    return deal(examples["unit"], examples["is_lie"], count, options.rng("folds")) + 1
 
 
 def _check_chosen(options: Options, count: int) -> None:

@@ -19,7 +19,9 @@ _Split = Annotated[
     typer.Option(help="author, topic, official or random (leaky); the strictest if none."),
 ]
 _Seed = Annotated[int, typer.Option(help="Fixes every random choice.")]
-_Epochs = Annotated[int | None, typer.Option(help="The most epochs for a transformer (3).")]
+_Epochs = Annotated[
+    int | None, typer.Option(help="The most epochs for paper-bert or paper-nsp (3).")
+]
 _Encoder = Annotated[
     str | None, typer.Option(help="Another pretrained encoder: a Hugging Face name or a folder.")
 ]

@@ -26,17 +26,20 @@ class Calibration:
 
 
 def calibrate(scores: ArrayLike, is_lie: ArrayLike, *, share_of_lies: float) -> Calibration:
-    """Fit Platt's scaling. Scores that say nothing all become `share_of_lies`.
+    """Fit Platt's scaling. Scores that say nothing all become `share_of_lies`."""
+    column = np.asarray(scores, float)[:, None]
+    return Calibration(*blend(column, is_lie, share_of_lies=share_of_lies))
 
-    The slope is never negative: a detector that did worse than chance on a few validation
-    stories is not turned round on their say-so.
+
+def blend(scores: Floats, is_lie: ArrayLike, *, share_of_lies: float) -> list[float]:
+    """Return a slope for each column of scores, then the intercept, that give log-odds.
+
+    No slope is negative: a detector that did worse than chance on a few held-out stories is
+    not turned round on their say-so.
     """
-    values, lie = np.asarray(scores, float), np.asarray(is_lie, bool)
-    uninformed = Calibration(0.0, float(special.logit(share_of_lies)))
-    if np.ptp(values) == 0:
-        return uninformed
-    centre, scale = values.mean(), values.std()
-    design = np.column_stack([(values - centre) / scale, np.ones(len(values))])
+    lie, varies = np.asarray(is_lie, bool), np.ptp(scores, axis=0) > 0
+    centres, scales = scores.mean(axis=0), np.where(varies, scores.std(axis=0), 1)
+    design = np.column_stack([(scores - centres) / scales, np.ones(len(scores))])
     # Platt's targets stop short of 0 and 1, so a clean separation gives no infinite slope.
     targets = np.where(lie, (lie.sum() + 1) / (lie.sum() + 2), 1 / ((~lie).sum() + 2))
 
@@ -45,7 +48,8 @@ def calibrate(scores: ArrayLike, is_lie: ArrayLike, *, share_of_lies: float) -> 
         cost = np.logaddexp(0, logits) - targets * logits
         return float(cost.sum()), (special.expit(logits) - targets) @ design
 
-    slope, shift = optimize.minimize(loss, [1.0, 0.0], jac=True, bounds=[(0, None), (None, None)]).x
-    if slope == 0:
-        return uninformed
-    return Calibration(float(slope / scale), float(shift - slope * centre / scale))
+    bounds = [*((0, None if each else 0) for each in varies), (None, None)]
+    line = optimize.minimize(loss, [*varies.astype(float), 0.0], jac=True, bounds=bounds).x
+    slopes = line[:-1] / scales
+    intercept = line[-1] - slopes @ centres if slopes.any() else special.logit(share_of_lies)
+    return [*slopes.tolist(), float(intercept)]

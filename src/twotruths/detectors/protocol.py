@@ -60,6 +60,10 @@ class Supervision:
     folder: Path | None = None
     # Filled in by the detector, as JSON values, and recorded with the results.
     record: dict[str, Any] = field(default_factory=dict)
+    # For each training story, what the split keeps on one side, such as its author.
+    groups: Sequence[str] = ()
+    # Where to keep work that needs no labels, which the run's other fits may use.
+    shared_folder: Path | None = None
 
 
 @runtime_checkable

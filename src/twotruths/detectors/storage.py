@@ -1,5 +1,6 @@
 """Files that a crash must never leave half written."""
 
+import json
 import os
 import uuid
 from collections.abc import Iterator
@@ -20,3 +21,9 @@ def replacing(file: Path) -> Iterator[Path]:
         os.replace(draft, file)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def report_progress(folder: Path | None, **progress: float) -> None:
+    if folder:
+        with replacing(folder / PROGRESS_FILE) as draft:
+            draft.write_text(json.dumps(progress))

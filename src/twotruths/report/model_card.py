@@ -53,7 +53,8 @@ How often the held-out stories were lies, by the probability that they were give
   kinds of text, expect chance.
 - Its probabilities assume that {share} of stories are lies. Where lies are rarer, they run high.
 - Its errors were not compared across age, gender, dialect or first language, and may fall unevenly.
-- Its files can hold phrases from the stories. Share it only where the corpus may be shared.
+- Its files can hold phrases from the stories, or vectors from which their gist can be recovered.
+  Share it only where the corpus may be shared, and train it again if an author withdraws.
 """
 
 
@@ -104,7 +105,10 @@ def _card(name: str, info: CorpusInfo, benchmark: Benchmark) -> str:
         "Terms": info.terms,
         "Citation": info.citation,
         "Stories trained on": f"{fit['n_train']:,}",
-        "Stories for stopping and calibration": f"{fit['n_validation']:,}",
+        "Stories for stopping and calibration": f"{fit['n_validation']:,}"
+        if fit["n_validation"]
+        else None,
+        "Folds of those stories, for calibration": fit.get("inner_folds") or None,
         "Pretrained encoder": fit.get("encoder"),
         "Epochs run": fit.get("epochs_run"),
         "Epoch kept": fit.get("epoch_kept"),
@@ -121,7 +125,8 @@ def _card(name: str, info: CorpusInfo, benchmark: Benchmark) -> str:
     ]
     tested = benchmark.predictions[benchmark.predictions["detector"] == name]
     synthetic = ["The corpus is synthetic, so no figure here is about people."] * info.synthetic
-    uncalibrated = ["The corpus was too small to calibrate on."] * (not fit["n_validation"])
+    is_calibrated = fit["n_validation"] or fit.get("inner_folds")
+    uncalibrated = ["The corpus was too small to calibrate on."] * (not is_calibrated)
     return _CARD.format(
         name=_plain(name),
         corpus=_plain(info.name),

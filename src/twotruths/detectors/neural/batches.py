@@ -12,6 +12,8 @@ from torch import Tensor
 # sizes are rounded up. Without that, memory grows for as long as training lasts.
 _TOKEN_STEP, _WIDTH_STEP = 32, 8
 _BATCHES_SORTED_TOGETHER = 16
+# A batch with more tokens goes through in parts, which bounds memory and changes no gradient.
+MAX_TOKENS = {"cpu": 1280, "cuda": 8192}
 
 
 class Tokens(NamedTuple):

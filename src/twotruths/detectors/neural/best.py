@@ -1,4 +1,4 @@
-"""The recommended detector: a fine-tuned RoBERTa and tf-idf, each with an equal vote."""
+"""The recommended detector: kernel regression on RoBERTa's vectors, blended with tf-idf."""
 
 import json
 from collections.abc import Sequence
@@ -7,25 +7,90 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save_file
+from sklearn.metrics import roc_auc_score
 
-from twotruths.detectors.calibration import Calibration
-from twotruths.detectors.fitting import checked_scores, fit_calibrated
-from twotruths.detectors.neural.transformer import TransformerDetector
+from twotruths.detectors.calibration import blend
+from twotruths.detectors.dealing import deal
+from twotruths.detectors.kernel import KernelRidge, Vectors, fit_kernel
+from twotruths.detectors.neural.reader import Reader
+from twotruths.detectors.neural.transformer import ONE_FIT_AT_A_TIME
 from twotruths.detectors.protocol import Settings, Supervision, UnlabelledStory
 from twotruths.detectors.tfidf import TfidfDetector
+from twotruths.stats.jackknife import Floats
+
+ENCODER = "FacebookAI/roberta-large"
+_PENALTIES = (0.25, 1.0, 4.0)
+_INNER_FOLDS = 5
+
+
+class Blend:
+    """All that `best` learns. Cross-validation sets the penalty, the votes and the threshold."""
+
+    def fit(
+        self,
+        stories: Sequence[UnlabelledStory],
+        vectors: Vectors,
+        is_lie: Sequence[bool],
+        supervision: Supervision,
+    ) -> Self:
+        labels = np.asarray(is_lie, dtype=bool)
+        # Failing the split's own groups, an author's stories or a text's copies stay together.
+        groups = supervision.groups or [story.author_id or story.text for story in stories]
+        folds = _inner_folds(labels, groups)
+        unseen = np.zeros((len(labels), len(_PENALTIES) + 1))
+        for rest, held in folds:
+            unseen[held, :-1] = fit_kernel(vectors[rest], labels[rest], _PENALTIES).scores(
+                vectors[held]
+            )
+            words = TfidfDetector().fit([stories[i] for i in rest], labels[rest].tolist())
+            unseen[held, -1] = words.lie_scores([stories[i] for i in held])
+        # With nothing to hold out, the halves vote as they are.
+        penalty, self.votes = 1.0, [0.5, 0.5, 0.0]
+        if folds:
+            best = int(np.argmax([roc_auc_score(labels, each) for each in unseen.T[:-1]]))
+            penalty = _PENALTIES[best]
+            self.votes = blend(unseen[:, [best, -1]], labels, share_of_lies=labels.mean())
+        self.kernel = fit_kernel(vectors, labels, (penalty,))
+        self.words = TfidfDetector().fit(stories, is_lie)
+        supervision.record.update(inner_folds=len(folds), penalty=penalty, votes=self.votes)
+        return self
+
+    def log_odds(self, stories: Sequence[UnlabelledStory], vectors: Vectors) -> Floats:
+        halves = self.kernel.scores(vectors)[:, 0], self.words.lie_scores(stories)
+        result: Floats = np.column_stack([*halves, np.ones(len(stories))]) @ self.votes
+        return result
+
+    def save(self, folder: Path) -> None:
+        (folder / "votes.json").write_text(json.dumps(self.votes))
+        save_file(asdict(self.kernel), folder / "kernel.safetensors")
+        self.words.save(folder)
+
+    def restore(self, folder: Path) -> Self:
+        self.votes = json.loads((folder / "votes.json").read_text())
+        self.kernel = KernelRidge(**load_file(folder / "kernel.safetensors"))
+        self.words = TfidfDetector().restore(folder)
+        return self
+
+
+def _inner_folds(
+    is_lie: NDArray[np.bool_], groups: Sequence[str]
+) -> list[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+    """Return each fold's training and held-out rows; or none, if one would train on one label."""
+    parts = deal(np.array(groups, dtype=object), is_lie, _INNER_FOLDS, np.random.default_rng(0))
+    folds = [(np.flatnonzero(parts != n), np.flatnonzero(parts == n)) for n in np.unique(parts)]
+    return folds if all(len(set(is_lie[rest])) == 2 for rest, _ in folds) else []
 
 
 class BestDetector:
-    """Averages calibrated log-odds, so a half that learnt nothing adds no noise."""
-
     scores_are_logits = True
+    # It holds out parts of its training data by itself, so none is set aside for it.
+    cross_validates = True
     compare_with = "tfidf"
 
     def __init__(self, settings: Settings | None = None) -> None:
-        self._halves: list[TfidfDetector | TransformerDetector] = [
-            TfidfDetector(),
-            TransformerDetector(settings),
-        ]
+        self._settings = settings or Settings()
 
     def fit(self, stories: Sequence[UnlabelledStory], is_lie: Sequence[bool]) -> Self:
         return self.fit_supervised(stories, is_lie, Supervision())
@@ -33,25 +98,26 @@ class BestDetector:
     def fit_supervised(
         self, stories: Sequence[UnlabelledStory], is_lie: Sequence[bool], supervision: Supervision
     ) -> Self:
-        self._scales = [fit_calibrated(half, stories, is_lie, supervision) for half in self._halves]
+        encoder = self._settings.encoder or ENCODER
+        with ONE_FIT_AT_A_TIME:
+            self._reader = Reader.fetch(encoder, self._settings.precision)
+            self._reader.remember(supervision.shared_folder)
+            vectors = self._reader.vectors(stories, supervision.folder)
+        supervision.record.update(encoder=encoder, hardware=str(self._reader.hardware))
+        self._blend = Blend().fit(stories, vectors, is_lie, supervision)
         return self
 
     def lie_scores(self, stories: Sequence[UnlabelledStory]) -> list[float]:
-        votes = [
-            scale.log_odds(checked_scores(half, stories))
-            for half, scale in zip(self._halves, self._scales, strict=True)
-        ]
-        scores: list[float] = np.mean(votes, axis=0).tolist()
+        if not stories:
+            return []
+        scores: list[float] = self._blend.log_odds(stories, self._reader.vectors(stories)).tolist()
         return scores
 
     def save(self, folder: Path) -> None:
-        (folder / "scales.json").write_text(json.dumps([asdict(each) for each in self._scales]))
-        for half in self._halves:
-            half.save(folder)
+        self._reader.save(folder)
+        self._blend.save(folder)
 
     def restore(self, folder: Path) -> Self:
-        scales = json.loads((folder / "scales.json").read_text())
-        self._scales = [Calibration(**each) for each in scales]
-        for half in self._halves:
-            half.restore(folder)
+        self._reader = Reader.restore(folder, self._settings.precision)
+        self._blend = Blend().restore(folder)
         return self

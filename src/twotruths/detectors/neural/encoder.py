@@ -1,14 +1,18 @@
-"""A faster route through a pretrained BERT or RoBERTa, to the same first-token state.
+"""A faster route through a pretrained BERT or RoBERTa, to the same states.
 
 The weights are the library's own modules. What differs is that linear layers see no padding,
-the last layer is computed for the first token only, and dropout masks are not drawn afresh.
+states that nobody asks for are not computed, and dropout masks are not drawn afresh.
 """
 
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import accumulate, islice, pairwise
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.functional import scaled_dot_product_attention
 
 from twotruths.detectors.neural.batches import Packed
 
@@ -35,21 +39,19 @@ class Dropout:
         return values * self._patterns[key][start : start + size].view(values.shape)
 
 
+def is_packable(model: Any) -> bool:
+    return model.config.model_type in _PACKABLE
+
+
 def first_token_states(model: Any, batch: Packed, dropout: Dropout) -> Tensor:
     """Return the last layer's state at each story's first token."""
+    if not is_packable(model):
+        states: Tensor = _through_the_library(model, batch).last_hidden_state[:, 0]
+        return states
     config = model.config
-    if config.model_type not in _PACKABLE:
-        return _through_the_library(model, batch)
-    rate = config.hidden_dropout_prob if model.training else 0.0
+    drop = partial(dropout, rate=config.hidden_dropout_prob if model.training else 0.0)
     attention_rate = config.attention_probs_dropout_prob if model.training else 0.0
-    tables = model.embeddings
-    first_position = 0 if config.model_type == "bert" else config.pad_token_id + 1
-    states: Tensor = (
-        tables.word_embeddings(batch.ids)
-        + tables.token_type_embeddings(batch.segments)
-        + tables.position_embeddings(batch.positions + first_position)
-    )
-    states = dropout(tables.LayerNorm(states), rate)
+    states = drop(_embedded(model, batch))
     stories, heads = len(batch.to_grid), config.num_attention_heads
 
     def by_head(values: Tensor) -> Tensor:
@@ -60,7 +62,7 @@ def first_token_states(model: Any, batch: Packed, dropout: Dropout) -> Tensor:
 
     for layer in model.encoder.layer:
         is_last = layer is model.encoder.layer[-1]
-        project, merge = layer.attention.self, layer.attention.output
+        project = layer.attention.self
         keys, values = on_grid(project.key(states)), on_grid(project.value(states))
         if is_last:
             states = states[batch.to_grid[:, 0]]
@@ -70,9 +72,59 @@ def first_token_states(model: Any, batch: Packed, dropout: Dropout) -> Tensor:
         mixed = mixed.transpose(1, 2).reshape(-1, config.hidden_size)
         if not is_last:
             mixed = mixed.index_select(0, batch.from_grid)
-        states = merge.LayerNorm(states + dropout(merge.dense(mixed), rate))
-        widened = layer.intermediate(states)
-        states = layer.output.LayerNorm(states + dropout(layer.output.dense(widened), rate))
+        states = _after_attention(layer, states, mixed, drop)
+    return states
+
+
+def mean_states(model: Any, batch: Packed, layers: range) -> Tensor:
+    """Return each story's state, averaged over its tokens and over `layers`, counted from 0."""
+    lengths = batch.filled.sum(1).tolist()
+    if is_packable(model) and not batch.ids.is_cuda:
+        every = _unpadded_states(model, batch, lengths)
+        total = sum(islice(every, layers.start, layers.stop), torch.zeros(()))
+    else:
+        grids = _through_the_library(model, batch, output_hidden_states=True).hidden_states[1:]
+        if not is_packable(model):  # Where a layer ends with no norm, later ones would dominate.
+            grids = [functional.layer_norm(grid.float(), grid.shape[-1:]) for grid in grids]
+        total = sum(grids[layer][batch.filled] for layer in layers)
+    stories = total[: sum(lengths)].float().split(lengths)
+    return torch.stack([story.mean(0) for story in stories]) / len(layers)
+
+
+def _unpadded_states(model: Any, batch: Packed, lengths: list[int]) -> Iterator[Tensor]:
+    """Yield each layer's states. A story attends by itself, so its batch cannot round it off."""
+    states, heads = _embedded(model, batch), model.config.num_attention_heads
+    for layer in model.encoder.layer:
+        project = layer.attention.self
+        queries, keys, values = (
+            linear(states).view(1, len(states), heads, -1).transpose(1, 2)
+            for linear in (project.query, project.key, project.value)
+        )
+        mixed = queries.new_zeros(states.shape)
+        for start, end in pairwise(accumulate(lengths, initial=0)):
+            own = (each[:, :, start:end] for each in (queries, keys, values))
+            mixed[start:end] = scaled_dot_product_attention(*own)[0].transpose(0, 1).flatten(1)
+        states = _after_attention(layer, states, mixed, lambda same: same)
+        yield states
+
+
+def _embedded(model: Any, batch: Packed) -> Tensor:
+    config, tables = model.config, model.embeddings
+    first_position = 0 if config.model_type == "bert" else config.pad_token_id + 1
+    states: Tensor = tables.LayerNorm(
+        tables.word_embeddings(batch.ids)
+        + tables.token_type_embeddings(batch.segments)
+        + tables.position_embeddings(batch.positions + first_position)
+    )
+    return states
+
+
+def _after_attention(
+    layer: Any, states: Tensor, mixed: Tensor, drop: Callable[[Tensor], Tensor]
+) -> Tensor:
+    merge = layer.attention.output
+    states = merge.LayerNorm(states + drop(merge.dense(mixed)))
+    states = layer.output.LayerNorm(states + drop(layer.output.dense(layer.intermediate(states))))
     return states
 
 
@@ -88,13 +140,12 @@ def plain_attention(
 def fused_attention(
     queries: Tensor, keys: Tensor, values: Tensor, filled: Tensor, rate: float, dropout: Dropout
 ) -> Tensor:
-    return functional.scaled_dot_product_attention(queries, keys, values, filled, rate)
+    return scaled_dot_product_attention(queries, keys, values, filled, rate)
 
 
-def _through_the_library(model: Any, batch: Packed) -> Tensor:
+def _through_the_library(model: Any, batch: Packed, **options: bool) -> Any:
     ids = batch.ids[batch.to_grid].masked_fill(~batch.filled, model.config.pad_token_id or 0)
     inputs = {"input_ids": ids, "attention_mask": batch.filled.long()}
     if getattr(model.config, "type_vocab_size", 0) > 1:
         inputs["token_type_ids"] = batch.segments[batch.to_grid]
-    states: Tensor = model(**inputs).last_hidden_state[:, 0]
-    return states
+    return model(**inputs, **options)

@@ -1,6 +1,5 @@
 """The training loop: resumable at any step, and stopped on validation stories."""
 
-import json
 import math
 import time
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from twotruths.detectors.neural.batches import (
+    MAX_TOKENS,
     Tokens,
     even_parts,
     pack,
@@ -23,11 +23,9 @@ from twotruths.detectors.neural.batches import (
 from twotruths.detectors.neural.hardware import Hardware
 from twotruths.detectors.neural.networks import Network
 from twotruths.detectors.protocol import Supervision
-from twotruths.detectors.storage import PROGRESS_FILE, replacing
+from twotruths.detectors.storage import replacing, report_progress
 
 CHECKPOINT_EVERY_S = 300.0
-# A batch with more tokens goes through in parts, which bounds memory and changes no gradient.
-_MAX_TOKENS = {"cpu": 1280, "cuda": 8192}
 _PATIENCE_EPOCHS = 3
 
 
@@ -60,7 +58,7 @@ def logits(network: Network, stories: Sequence[Tokens], hardware: Hardware) -> l
     scores = np.zeros(len(stories))
     # One autocast block for all batches, so that each weight is converted once.
     with torch.no_grad(), hardware.autocast():
-        for part in within_budget(stories, range(len(stories)), _MAX_TOKENS[hardware.device]):
+        for part in within_budget(stories, range(len(stories)), MAX_TOKENS[hardware.device]):
             batch = pack([stories[index] for index in part], hardware.device)
             scores[part] = network(batch).cpu().numpy()
     return [float(score) for score in scores]
@@ -138,7 +136,7 @@ class FineTuning:
         # Gradients made afresh at each step would be strewn over the heap, and fragment it.
         self.optimiser.zero_grad(set_to_none=False)
         total = 0.0
-        for part in even_parts(stories, batch, _MAX_TOKENS[self.hardware.device]):
+        for part in even_parts(stories, batch, MAX_TOKENS[self.hardware.device]):
             with self.hardware.autocast():
                 scores = self.network(pack([stories[i] for i in part], self.hardware.device))
             loss = binary_cross_entropy_with_logits(scores, labels[part], reduction="sum")
@@ -170,10 +168,8 @@ class FineTuning:
         return {n: w.detach() for n, w in self.network.named_parameters() if w.requires_grad}
 
     def _report(self, steps: int) -> None:
-        if self.supervision.folder:
-            progress = {"done": self.step / steps, "loss": float(np.mean(self.losses[-25:]))}
-            with replacing(self.supervision.folder / PROGRESS_FILE) as draft:
-                draft.write_text(json.dumps(progress))
+        loss = float(np.mean(self.losses[-25:]))
+        report_progress(self.supervision.folder, done=self.step / steps, loss=loss)
 
     def _checkpoint(self) -> None:
         if self.supervision.folder:

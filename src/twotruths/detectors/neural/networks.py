@@ -10,31 +10,6 @@ from twotruths.detectors.neural.batches import Packed
 from twotruths.detectors.neural.encoder import Dropout, first_token_states
 
 
-class Network(nn.Module):
-    """The usual classifier: a linear layer on the first token's state."""
-
-    loader: ClassVar[Any] = AutoModel
-
-    def __init__(self, pretrained: Any) -> None:
-        super().__init__()
-        self.config = pretrained.config
-        self.encoder = pretrained.base_model
-        self._dropout = Dropout()
-        self.head = self.make_head(pretrained)
-
-    def make_head(self, pretrained: Any) -> nn.Module:
-        return nn.Sequential(nn.Dropout(0.1), nn.Linear(self.config.hidden_size, 2))
-
-    def pool(self, states: Tensor) -> Tensor:
-        return states
-
-    def forward(self, batch: Packed) -> Tensor:
-        states = first_token_states(self.encoder, batch, self._dropout)
-        with torch.autocast(states.device.type, enabled=False):
-            classes: Tensor = self.head(self.pool(states.float()))
-        return classes[:, 1] - classes[:, 0]
-
-
 class RecurrentHead(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -51,18 +26,31 @@ class RecurrentHead(nn.Module):
         return classes
 
 
-class PaperNetwork(Network):
+class Network(nn.Module):
     """The paper's classifier: BERT's pooled output, a BiLSTM, self-attention, a linear layer."""
+
+    loader: ClassVar[Any] = AutoModel
+
+    def __init__(self, pretrained: Any) -> None:
+        super().__init__()
+        self.config = pretrained.config
+        self.encoder = pretrained.base_model
+        self._dropout = Dropout()
+        self.head = self.make_head(pretrained)
 
     def make_head(self, pretrained: Any) -> nn.Module:
         return RecurrentHead(self.config.hidden_size)
 
-    def pool(self, states: Tensor) -> Tensor:
-        pooler = getattr(self.encoder, "pooler", None)
-        return states if pooler is None else torch.tanh(pooler.dense(states))
+    def forward(self, batch: Packed) -> Tensor:
+        states = first_token_states(self.encoder, batch, self._dropout).float()
+        with torch.autocast(states.device.type, enabled=False):
+            if (pooler := getattr(self.encoder, "pooler", None)) is not None:
+                states = torch.tanh(pooler.dense(states))
+            classes: Tensor = self.head(states)
+        return classes[:, 1] - classes[:, 0]
 
 
-class NextSentenceNetwork(PaperNetwork):
+class NextSentenceNetwork(Network):
     """BERT's own next-sentence head. Its class 0, "follows", stands for a truth."""
 
     loader = AutoModelForNextSentencePrediction

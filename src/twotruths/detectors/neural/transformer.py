@@ -1,57 +1,31 @@
-"""Detectors that fine-tune a pretrained encoder."""
+"""The paper's detectors, which fine-tune a pretrained encoder."""
 
-import logging
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar, Self
 
 import torch
 from safetensors.torch import load_model, save_model
-from transformers import AutoConfig, AutoTokenizer
-from transformers.utils import logging as library
 
+from twotruths.detectors.neural import pretrained
 from twotruths.detectors.neural.batches import Tokens
 from twotruths.detectors.neural.finetuning import PAPER_RECIPE, FineTuning, Recipe, logits
 from twotruths.detectors.neural.hardware import choose_hardware, keep_freed_memory
-from twotruths.detectors.neural.networks import Network, NextSentenceNetwork, PaperNetwork
-from twotruths.detectors.protocol import DetectorError, Settings, Supervision, UnlabelledStory
+from twotruths.detectors.neural.networks import Network, NextSentenceNetwork
+from twotruths.detectors.protocol import Settings, Supervision, UnlabelledStory
 
 # torch has one random generator a process, so two fits in threads would not be repeatable.
-_ONE_FIT_AT_A_TIME = threading.Lock()
-# Far more than the tokens kept can cover; it spares tokenising the rest of a book.
-_MAX_CHARACTERS = 20_000
+ONE_FIT_AT_A_TIME = threading.Lock()
 
 
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """Hide the library's bars, and its report of the pretraining heads that go unused."""
-    verbosity, bars = library.get_verbosity(), library.is_progress_bar_enabled()
-    library.set_verbosity(logging.ERROR)
-    library.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
-        yield
-    finally:
-        library.set_verbosity(verbosity)
-        if bars:
-            library.enable_progress_bar()  # type: ignore[no-untyped-call]
-
-
-def _opening(story: UnlabelledStory) -> str:
-    # RoBERTa reads white space, which tells how a text was collected and can betray its label.
-    words = " ".join(story.text[:_MAX_CHARACTERS].split())
-    # The tokeniser refuses half of a surrogate pair.
-    return words.encode("utf-8", "replace").decode()
-
-
-class TransformerDetector:
-    """RoBERTa with a linear head: the neural half of `best`."""
+class PaperBertDetector:
+    """The paper's classifier."""
 
     scores_are_logits = True
-    default_encoder: ClassVar[str] = "FacebookAI/roberta-base"
-    default_recipe: ClassVar[Recipe] = Recipe(learning_rate=2e-5, max_tokens=512)
+    default_encoder: ClassVar[str] = "google-bert/bert-base-uncased"
+    default_recipe: ClassVar[Recipe] = Recipe()
     network_type: ClassVar[type[Network]] = Network
 
     def __init__(self, settings: Settings | None = None) -> None:
@@ -66,7 +40,7 @@ class TransformerDetector:
     def fit_supervised(
         self, stories: Sequence[UnlabelledStory], is_lie: Sequence[bool], supervision: Supervision
     ) -> Self:
-        with _ONE_FIT_AT_A_TIME, torch.random.fork_rng(devices=[]):
+        with ONE_FIT_AT_A_TIME, torch.random.fork_rng(devices=[]):
             torch.manual_seed(self.settings.seed)
             self.load_pretrained()
             supervision.record["encoder"] = self.encoder
@@ -80,16 +54,7 @@ class TransformerDetector:
 
     def load_pretrained(self) -> None:
         """Fetch the encoder, or find it in the cache, and put an untrained head on it."""
-        try:
-            with _quietly():
-                self.tokenizer = AutoTokenizer.from_pretrained(self.encoder)
-                model = self.network_type.loader.from_pretrained(self.encoder, dtype=torch.float32)
-        except (OSError, ValueError) as error:
-            raise DetectorError(
-                f"The encoder {self.encoder!r} cannot be loaded ({str(error).splitlines()[0]}). "
-                "Check the name and the connection to Hugging Face, or give --encoder a folder "
-                "that holds the model."
-            ) from error
+        self.tokenizer, model = pretrained.fetch(self.encoder, self.network_type.loader)
         self._place(self.network_type(model))
 
     def _place(self, network: Network) -> None:
@@ -98,49 +63,21 @@ class TransformerDetector:
         self.network = network.to(self.hardware.device)
 
     def tokenise(self, stories: Sequence[UnlabelledStory]) -> list[Tokens]:
-        """A story with a context becomes two segments, the context first."""
-        if not stories:
-            return []
-        texts = [
-            (_opening(story.context), _opening(story)) if story.context else _opening(story)
-            for story in stories
-        ]
-        limit = min(self.recipe.max_tokens, self.network.config.max_position_embeddings - 2)
-        found = self.tokenizer(
-            texts,
-            truncation=True,
-            max_length=limit,
-            return_token_type_ids=True,
-            # A story that says "[SEP]" says only that.
-            split_special_tokens=True,
-        )
-        return list(map(Tokens, found["input_ids"], found["token_type_ids"]))
+        config = self.network.config
+        return pretrained.tokenise(stories, self.tokenizer, config, self.recipe.max_tokens)
 
     def save(self, folder: Path) -> None:
-        self.network.config.save_pretrained(folder / "encoder")
-        self.tokenizer.save_pretrained(folder / "encoder")
+        pretrained.describe(folder, self.tokenizer, self.network.config)
         # A copy on the processor: on a GPU an LSTM's weights share one block of memory.
         save_model(self.network.cpu(), str(folder / "network.safetensors"))
         self.network.to(self.hardware.device)
 
     def restore(self, folder: Path) -> Self:
-        local = {"local_files_only": True, "trust_remote_code": False}
-        with _quietly():
-            self.tokenizer = AutoTokenizer.from_pretrained(folder / "encoder", **local)
-            config = AutoConfig.from_pretrained(folder / "encoder", **local)
-            model = self.network_type.loader.from_config(config, trust_remote_code=False)
+        self.tokenizer, model = pretrained.rebuild(folder, self.network_type.loader)
         network = self.network_type(model)
         load_model(network, folder / "network.safetensors")
         self._place(network)
         return self
-
-
-class PaperBertDetector(TransformerDetector):
-    """The paper's classifier."""
-
-    default_encoder = "google-bert/bert-base-uncased"
-    default_recipe = Recipe()
-    network_type: ClassVar[type[Network]] = PaperNetwork
 
 
 class PaperNspDetector(PaperBertDetector):

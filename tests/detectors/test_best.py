@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+from scipy.special import expit
+from sklearn.kernel_ridge import KernelRidge
+
+from tests.benchmark.made_up import game, value
+from twotruths.detectors import kernel
+from twotruths.detectors.neural.best import BestDetector, Blend
+from twotruths.detectors.neural.reader import Reader
+from twotruths.detectors.protocol import Settings, Supervision, UnlabelledStory
+from twotruths.detectors.vector_store import store_for
+from twotruths.report.benchmark_page import run_benchmark
+
+
+def crossed(count, seed):
+    """Vectors whose label no straight line finds."""
+    vectors = np.random.default_rng(seed).normal(size=(count, 4)).astype(np.float32)
+    return vectors, vectors[:, 0] * vectors[:, 1] > 0
+
+
+@pytest.fixture
+def reads(monkeypatch):
+    """The stories that reach an encoder."""
+    read, seen = Reader._read, []
+    store_for.cache_clear()
+    monkeypatch.setattr(Reader, "_read", lambda self, new: seen.extend(new) or read(self, new))
+    return seen
+
+
+def test_the_kernel_fit_is_scikit_learns():
+    (vectors, is_lie), (new, _) = crossed(80, 0), crossed(20, 1)
+    ours = kernel.fit_kernel(vectors, is_lie, (0.25, 4.0))
+    known, asked = (kernel.directions(v, ours.centre, ours.scale) for v in (vectors, new))
+    for scores, penalty in zip(ours.scores(new).T, (0.25, 4.0), strict=True):
+        theirs = KernelRidge(alpha=penalty, kernel="rbf", gamma=kernel.SHARPNESS / 2)
+        theirs.fit(known, 2 * (is_lie - is_lie.mean()))
+        assert scores == pytest.approx(theirs.predict(asked), abs=1e-3)
+
+
+def test_a_corpus_too_large_for_one_kernel_is_fitted_in_parts_to_much_the_same(monkeypatch):
+    (vectors, is_lie), (new, _) = crossed(900, 0), crossed(200, 1)
+    exact = kernel.fit_kernel(vectors, is_lie, (1.0,)).scores(new)
+    monkeypatch.setattr(kernel, "_MAX_EXACT", 400)
+    in_parts = kernel.fit_kernel(vectors, is_lie, (1.0,)).scores(new)
+    assert 0 < np.abs(in_parts - exact).mean() < 0.05 * exact.std()
+
+
+def test_the_half_that_knows_gets_the_vote_and_its_probabilities_come_true():
+    (vectors, is_lie), (new, new_is_lie) = crossed(600, 0), crossed(600, 1)
+    stories = [UnlabelledStory(text) for text in game(200, 1, tell="").stories["text"]]
+    fit = Blend().fit(stories, vectors, is_lie.tolist(), Supervision())
+    said = expit(fit.log_odds(stories, new))
+    accuracy = np.mean((said > 0.5) == new_is_lie)
+    assert accuracy > 0.9
+    assert np.maximum(said, 1 - said).mean() == pytest.approx(accuracy, abs=0.03)
+
+
+def test_remembering_a_group_earns_no_confidence():
+    rng = np.random.default_rng(0)
+    group = np.repeat(np.arange(100), 4)
+    vectors, is_lie = rng.normal(size=(100, 32)).astype(np.float32), rng.random(100) < 0.5
+    stories = [UnlabelledStory(f"word{number}") for number in group]
+
+    def confidence(groups):
+        lent = Supervision(groups=[str(each) for each in groups])
+        fit = Blend().fit(stories, vectors[group], is_lie[group].tolist(), lent)
+        return np.abs(fit.log_odds(stories, vectors[group])).mean()
+
+    assert confidence(group) < 1.5 < 3 < confidence(range(400))
+
+
+def test_a_story_is_read_once_for_all_folds_and_not_again_on_resuming(tiny, tmp_path, reads):
+    corpus = game(15, tell="honestly I swear")
+    asked = {"task": ["binary", "3afc"], "detector": "best", "encoder": tiny, "out": tmp_path}
+    found = run_benchmark(corpus, folds=3, **asked)
+    assert len(reads) == corpus.stories["text"].nunique()
+    assert value(found, "binary", "best").value > 0.95
+    fit = found.record["fits"][-1]
+    assert (fit["n_train"], fit["n_validation"], fit["inner_folds"]) == (90, 0, 5)
+
+    store_for.cache_clear()
+    for answer in tmp_path.glob("jobs/*/scores.json"):
+        answer.unlink()
+    (next(tmp_path.glob("jobs/vectors-*")) / "cut-short.safetensors").write_bytes(b"\x08")
+    again = run_benchmark(corpus, folds=3, **asked)
+    assert len(reads) == corpus.stories["text"].nunique()
+    assert again.predictions.equals(found.predictions)
+
+
+def test_vectors_are_shared_only_by_the_same_weights(tiny, tmp_path, reads):
+    for nudge, total in ((0, 1), (0, 1), (1, 2)):
+        reader = Reader.fetch(tiny, "float32")
+        reader.model.encoder.layer[-1].output.dense.bias.data[-1] += nudge
+        reader.remember(tmp_path)
+        reader.vectors([UnlabelledStory("I met the Queen.")])
+        assert len(reads) == total
+
+
+@pytest.mark.parametrize("authors", [[None] * 2, ["a"] * 6, ["a", "b"] * 3, [None] * 6])
+def test_a_handful_of_stories_is_enough_to_fit(tiny, authors):
+    texts = ["we went home", "honestly I swear"]
+    stories = [UnlabelledStory(texts[n % 2], author) for n, author in enumerate(authors)]
+    is_lie = [n % 2 == 1 for n in range(len(authors))]
+    truth, lie = BestDetector(Settings(encoder=tiny)).fit(stories, is_lie).lie_scores(stories[:2])
+    assert truth < 0 < lie
