@@ -10,7 +10,7 @@ from twotruths.stats.jackknife import Floats
 
 Vectors = NDArray[np.float32]
 # The kernel is exp(sharpness × (cosine − 1)).
-SHARPNESS = 2.0
+SHARPNESS = 1.5
 # The exact fit needs the square of this in memory. More stories are fitted in parts, and averaged.
 _MAX_EXACT = 6000
 _SCORED_TOGETHER = 1024

@@ -22,18 +22,18 @@ from twotruths.detectors.storage import report_progress
 from twotruths.detectors.vector_store import VectorStore, store_for
 
 _MAX_TOKENS_READ = 512
-# The last layers serve the pretraining task, and tell less about a text than those below them.
-_DEPTH = 5 / 6
+# The layers read, as shares of an encoder's depth: 15 to 20 of 24. Later ones added only cost.
+_LOWEST, _HIGHEST = 0.6, 0.83
 _STORED_TOGETHER = 128
 
 
 class Reader:
     def __init__(self, tokenizer: Any, model: Any, precision: str) -> None:
         self.tokenizer, self.hardware = tokenizer, choose_hardware(precision)
-        depth = math.ceil(_DEPTH * model.config.num_hidden_layers)
-        self.layers = range(depth // 2, depth)
+        depth = model.config.num_hidden_layers
+        self.layers = range(math.floor(_LOWEST * depth), math.ceil(_HIGHEST * depth))
         if is_packable(model):
-            del model.encoder.layer[depth:]
+            del model.encoder.layer[self.layers.stop :]
         if getattr(model, "pooler", None) is not None:
             model.pooler = None  # Unused, and random in some encoders, which would vary the digest.
         for module in model.modules():
