@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import expit
@@ -69,6 +71,29 @@ def test_remembering_a_group_earns_no_confidence():
     assert confidence(group) < 1.5 < 3 < confidence(range(400))
 
 
+@pytest.mark.parametrize("groups", [20, 1])
+def test_stories_that_are_all_alike_get_the_share_of_lies(groups):
+    vector = np.random.default_rng(0).normal(size=16).astype(np.float32)
+    stories, vectors = [UnlabelledStory("the same")] * 60, np.tile(vector, (60, 1))
+    if groups == 1:
+        stories = [UnlabelledStory(f"the same {'!' * number}") for number in range(60)]
+    lent = Supervision(groups=[str(number // 3 % groups) for number in range(60)])
+    fit = Blend().fit(stories, vectors, [False, False, True] * 20, lent)
+    assert expit(fit.log_odds(stories, vectors)) == pytest.approx(1 / 3)
+
+
+def test_a_saved_best_keeps_its_own_recipe(tiny, tmp_path, monkeypatch):
+    rows = game().stories
+    stories = [UnlabelledStory(text) for text in rows["text"]]
+    with monkeypatch.context() as patch:
+        patch.setattr("twotruths.detectors.neural.reader._LOWEST", 0)
+        fit = BestDetector(Settings(encoder=tiny)).fit(stories, rows["is_lie"].tolist())
+    fit._blend.kernel = replace(fit._blend.kernel, sharpness=3.0)
+    fit._blend.votes = [1, 1, 0]
+    fit.save(tmp_path)
+    assert BestDetector().restore(tmp_path).lie_scores(stories) == fit.lie_scores(stories)
+
+
 def test_a_story_is_read_once_for_all_folds_and_not_again_on_resuming(tiny, tmp_path, reads):
     corpus = game(15, tell="honestly I swear")
     asked = {"task": ["binary", "3afc"], "detector": "best", "encoder": tiny, "out": tmp_path}
@@ -77,6 +102,7 @@ def test_a_story_is_read_once_for_all_folds_and_not_again_on_resuming(tiny, tmp_
     assert value(found, "binary", "best").value > 0.95
     fit = found.record["fits"][-1]
     assert (fit["n_train"], fit["n_validation"], fit["inner_folds"]) == (90, 0, 5)
+    assert any("also trains on the stories" in note for note in found.notes)
 
     store_for.cache_clear()
     for answer in tmp_path.glob("jobs/*/scores.json"):

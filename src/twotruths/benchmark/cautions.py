@@ -86,6 +86,15 @@ def weak_baseline(task: str, answers: pd.DataFrame) -> Iterator[str]:
         )
 
 
+def more_training(task: Task, detector: str) -> Iterator[str]:
+    """For a detector that cross-validates, and so has no validation part set aside."""
+    if any(len(fold.validation) for fold in task.folds):
+        yield (
+            f"{detector} sets its threshold by cross-validation, and also trains on the stories "
+            "that other detectors keep for validation. Some of any lead comes from that."
+        )
+
+
 def few_judges(answers: pd.DataFrame) -> Iterator[str]:
     if 0 < (judges := answers["cluster"].nunique()) < FEW_CLUSTERS:
         yield (

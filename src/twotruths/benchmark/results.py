@@ -124,6 +124,8 @@ def summarise(
             notes += cautions.few_judges(judged)
         for name in plan.detectors:
             ours = pooled[task.name, name]
+            if trait(plan.detectors[name], "cross_validates"):
+                notes += cautions.more_training(task, name)
             own = [*marks, "confounded with position"] if confound and name in typed else marks
             paired = {
                 other: metrics.differences(task.name, ours, pooled[task.name, other])

@@ -1,10 +1,13 @@
 """Kernel ridge regression on one vector for each story."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors.numpy import load_file, save_file
 from scipy import linalg
+from threadpoolctl import threadpool_limits
 
 from twotruths.stats.jackknife import Floats
 
@@ -23,10 +26,10 @@ def directions(vectors: Vectors, centre: Vectors, scale: Vectors) -> Vectors:
     return result
 
 
-def similarities(these: Vectors, those: Vectors) -> Vectors:
+def similarities(these: Vectors, those: Vectors, sharpness: float = SHARPNESS) -> Vectors:
     result: Vectors = these @ those.T
     result -= 1
-    result *= SHARPNESS
+    result *= sharpness
     return np.exp(result, out=result)
 
 
@@ -38,13 +41,23 @@ class KernelRidge:
     scale: Vectors
     examples: Vectors
     weights: Vectors
+    sharpness: float = SHARPNESS
 
     def scores(self, vectors: Vectors) -> Floats:
         """Return a row for each vector, and a column for each penalty."""
         found = directions(vectors, self.centre, self.scale)
         chunks = np.array_split(found, len(found) // _SCORED_TOGETHER + 1)
-        rows = [similarities(chunk, self.examples) @ self.weights for chunk in chunks]
+        with threadpool_limits(1, user_api="blas"):
+            rows = [similarities(c, self.examples, self.sharpness) @ self.weights for c in chunks]
         return np.concatenate(rows).astype(float)
+
+    def save(self, file: Path) -> None:
+        save_file({name: np.atleast_1d(value) for name, value in vars(self).items()}, file)
+
+    @classmethod
+    def restore(cls, file: Path) -> "KernelRidge":
+        arrays = load_file(file)
+        return cls(sharpness=arrays.pop("sharpness").item(), **arrays)
 
 
 def fit_kernel(
@@ -55,11 +68,13 @@ def fit_kernel(
     targets = (2 * (is_lie - is_lie.mean())).astype(np.float32)
     weights = np.zeros((len(examples), len(penalties)), dtype=np.float32)
     parts = -(-len(examples) // _MAX_EXACT)
-    for part in (slice(first, None, parts) for first in range(parts)):
-        kernel = similarities(examples[part], examples[part])
-        diagonal = kernel.diagonal().copy()
-        for column, penalty in enumerate(penalties):
-            np.fill_diagonal(kernel, diagonal + penalty / parts)
-            factor = linalg.cho_factor(kernel.T, check_finite=False)
-            weights[part, column] = linalg.cho_solve(factor, targets[part]) / parts
+    # One thread gives the same sums on any number of cores.
+    with threadpool_limits(1, user_api="blas"):
+        for part in (slice(first, None, parts) for first in range(parts)):
+            kernel = similarities(examples[part], examples[part])
+            diagonal = kernel.diagonal().copy()
+            for column, penalty in enumerate(penalties):
+                np.fill_diagonal(kernel, diagonal + penalty / parts)
+                factor = linalg.cho_factor(kernel.T, check_finite=False)
+                weights[part, column] = linalg.cho_solve(factor, targets[part]) / parts
     return KernelRidge(centre, scale, examples, weights)

@@ -30,7 +30,8 @@ class Detector(Protocol):
     """Anything that gives a story a lie score. Higher means more like a lie, on any scale.
 
     Its class may also set `needs_context` (pairs tasks only), `needs_keystrokes` (stories come
-    with `typing`), `scores_are_logits`, and `compare_with` (a detector to run beside it).
+    with `typing`), `scores_are_logits`, `compare_with` (a detector to run beside it), and
+    `cross_validates` (it trains on the validation part too).
     """
 
     def fit(self, stories: Sequence[UnlabelledStory], is_lie: Sequence[bool]) -> Self: ...

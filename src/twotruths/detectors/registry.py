@@ -1,8 +1,10 @@
 """Find a detector by name. Its module is imported only when it is asked for."""
 
+import hashlib
 import inspect
 import runpy
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -94,12 +96,18 @@ def make(source: DetectorSource, settings: Settings) -> Detector:
     return detector
 
 
+@cache
+def _built_in_code() -> bytes:
+    files = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
+
+
 def code_of(source: DetectorSource) -> bytes | None:
     """Return the code whose change makes saved scores stale; None if that cannot be known."""
     if not isinstance(source, str):
         return None
     if source in BUILT_IN:
-        return b""
+        return _built_in_code()
     where = source.rpartition(":")[0]
     file = where if where.endswith(".py") else import_module(where).__file__
     return Path(file).read_bytes() if file else None

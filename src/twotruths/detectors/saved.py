@@ -139,7 +139,7 @@ def load_detector(
     restored = registry.make(detector or manifest.detector, manifest.settings)
     try:
         savable(restored).restore(folder / _WEIGHTS)
-    except (ValueError, KeyError, RuntimeError) as error:
+    except (ValueError, KeyError, RuntimeError, FileNotFoundError) as error:
         raise DetectorError(
             f"{folder} does not hold a {type(restored).__name__} ({str(error).splitlines()[0]}). "
             "Train it again."

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from twotruths.detectors.kernel import Vectors
 from twotruths.detectors.storage import replacing
@@ -35,7 +35,7 @@ class VectorStore:
         if self._folder:
             file = self._folder / f"{uuid.uuid4().hex}.safetensors"
             with replacing(file) as draft:
-                save_file(added, draft)
+                draft.write_bytes(save(added))  # save_file would let only its owner read it.
             self._seen.add(file)
 
 

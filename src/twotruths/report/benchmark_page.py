@@ -216,6 +216,7 @@ def _method(benchmark: Benchmark) -> Section:
         "seed": "Seed",
         "n_train": "Trained on",
         "n_validation": "Validated on",
+        "inner_folds": "Inner folds",
         "epochs_run": "Epochs",
         "epoch_kept": "Epoch kept",
         "fit_cpu_s": "CPU seconds",
@@ -232,6 +233,8 @@ def _method(benchmark: Benchmark) -> Section:
         if record["recipe"] == "paper"
         else "Stopping and thresholds are chosen on a validation part of the training data."
     )
+    if any("inner_folds" in fit for fit in record["fits"]):
+        stopping += " A fit with inner folds chooses by cross-validation instead."
     about = Paragraph(
         f"{stopping} Intervals treat the author as the unit, or the topic where there are no "
         "authors; for people, the judge. People are scored on the test stories that they judged. "

@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save_file
 from sklearn.metrics import roc_auc_score
 
 from twotruths.detectors.calibration import blend
@@ -23,6 +21,8 @@ from twotruths.stats.jackknife import Floats
 ENCODER = "FacebookAI/roberta-large"
 _PENALTIES = (0.25, 1.0, 4.0)
 _INNER_FOLDS = 5
+# Scores that differ by less are all one score, which a vote must not magnify.
+_ROUNDING = 1e-3
 
 
 class Blend:
@@ -36,9 +36,9 @@ class Blend:
         supervision: Supervision,
     ) -> Self:
         labels = np.asarray(is_lie, dtype=bool)
-        # Failing the split's own groups, an author's stories or a text's copies stay together.
         groups = supervision.groups or [story.author_id or story.text for story in stories]
-        folds = _inner_folds(labels, groups)
+        # Where no group can be spared, only a text's copies stay together.
+        folds = _inner_folds(labels, groups) or _inner_folds(labels, [s.text for s in stories])
         unseen = np.zeros((len(labels), len(_PENALTIES) + 1))
         for rest, held in folds:
             unseen[held, :-1] = fit_kernel(vectors[rest], labels[rest], _PENALTIES).scores(
@@ -46,6 +46,7 @@ class Blend:
             )
             words = TfidfDetector().fit([stories[i] for i in rest], labels[rest].tolist())
             unseen[held, -1] = words.lie_scores([stories[i] for i in held])
+        unseen[:, np.ptp(unseen, axis=0) < _ROUNDING] = 0
         # With nothing to hold out, the halves vote as they are.
         penalty, self.votes = 1.0, [0.5, 0.5, 0.0]
         if folds:
@@ -64,12 +65,12 @@ class Blend:
 
     def save(self, folder: Path) -> None:
         (folder / "votes.json").write_text(json.dumps(self.votes))
-        save_file(asdict(self.kernel), folder / "kernel.safetensors")
+        self.kernel.save(folder / "kernel.safetensors")
         self.words.save(folder)
 
     def restore(self, folder: Path) -> Self:
         self.votes = json.loads((folder / "votes.json").read_text())
-        self.kernel = KernelRidge(**load_file(folder / "kernel.safetensors"))
+        self.kernel = KernelRidge.restore(folder / "kernel.safetensors")
         self.words = TfidfDetector().restore(folder)
         return self
 

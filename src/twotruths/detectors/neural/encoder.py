@@ -86,8 +86,8 @@ def mean_states(model: Any, batch: Packed, layers: range) -> Tensor:
         grids = _through_the_library(model, batch, output_hidden_states=True).hidden_states[1:]
         if not is_packable(model):  # Where a layer ends with no norm, later ones would dominate.
             grids = [functional.layer_norm(grid.float(), grid.shape[-1:]) for grid in grids]
-        total = sum(grids[layer][batch.filled] for layer in layers)
-    stories = total[: sum(lengths)].float().split(lengths)
+        total = sum((grids[layer][batch.filled] for layer in layers), torch.zeros(()))
+    stories = torch.split(total[: sum(lengths)].float(), lengths)
     return torch.stack([story.mean(0) for story in stories]) / len(layers)
 
 
@@ -124,8 +124,9 @@ def _after_attention(
 ) -> Tensor:
     merge = layer.attention.output
     states = merge.LayerNorm(states + drop(merge.dense(mixed)))
-    states = layer.output.LayerNorm(states + drop(layer.output.dense(layer.intermediate(states))))
-    return states
+    widened = layer.intermediate(states)
+    result: Tensor = layer.output.LayerNorm(states + drop(layer.output.dense(widened)))
+    return result
 
 
 def plain_attention(

@@ -1,6 +1,7 @@
 """A pretrained encoder, left as it is, that gives each story one vector."""
 
 import hashlib
+import json
 import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -28,10 +29,12 @@ _STORED_TOGETHER = 128
 
 
 class Reader:
-    def __init__(self, tokenizer: Any, model: Any, precision: str) -> None:
+    def __init__(
+        self, tokenizer: Any, model: Any, precision: str, layers: range | None = None
+    ) -> None:
         self.tokenizer, self.hardware = tokenizer, choose_hardware(precision)
         depth = model.config.num_hidden_layers
-        self.layers = range(math.floor(_LOWEST * depth), math.ceil(_HIGHEST * depth))
+        self.layers = layers or range(math.floor(_LOWEST * depth), math.ceil(_HIGHEST * depth))
         if is_packable(model):
             del model.encoder.layer[self.layers.stop :]
         if getattr(model, "pooler", None) is not None:
@@ -49,11 +52,13 @@ class Reader:
 
     def save(self, folder: Path) -> None:
         pretrained.describe(folder, self.tokenizer, self.model.config)
+        (folder / "layers.json").write_text(json.dumps([self.layers.start, self.layers.stop]))
         save_model(self.model, str(folder / "reader.safetensors"))
 
     @classmethod
     def restore(cls, folder: Path, precision: str) -> "Reader":
-        reader = cls(*pretrained.rebuild(folder, AutoModel), precision)
+        layers = range(*json.loads((folder / "layers.json").read_text()))
+        reader = cls(*pretrained.rebuild(folder, AutoModel), precision, layers)
         load_model(reader.model, folder / "reader.safetensors")
         return reader
 
