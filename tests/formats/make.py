@@ -6,6 +6,7 @@ python -m tests.formats.make tests/formats/NAME
 import json
 import sys
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 from random import Random
 
@@ -40,6 +41,24 @@ def play(folder):
     return study, writer
 
 
+def best(out):
+    """Save `best` on a minute encoder with random weights, and return what it makes of PROBE."""
+    import transformers
+
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *PROBE.lower().rstrip(".").split()]
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 2}
+    config = transformers.BertConfig(vocab_size=len(words), num_hidden_layers=6, **sizes)
+    with tempfile.TemporaryDirectory() as encoder:
+        transformers.set_seed(0)
+        transformers.BertModel(config).save_pretrained(encoder)
+        transformers.BertTokenizer({w: n for n, w in enumerate(words)}).save_pretrained(encoder)
+        with chdir(encoder):
+            options = {"detector": "best", "encoder": ".", "precision": "float32"}
+            twotruths.train_detector(out / "corpus", out / "best", **options)
+    model = twotruths.load_detector(out / "best")
+    return model.lie_probabilities([PROBE])[0]
+
+
 def main(out):
     with tempfile.TemporaryDirectory() as scratch:
         study, writer = play(Path(scratch))
@@ -58,6 +77,7 @@ def main(out):
             "lie_probability": twotruths.load_detector(out / "detector").lie_probabilities([PROBE])[
                 0
             ],
+            "best_lie_probability": best(out.absolute()),
         }
         (out / "facts.json").write_text(json.dumps(facts, indent=2) + "\n")
 

@@ -52,3 +52,9 @@ def test_an_old_corpus_and_detector_open(old):
     assert (len(corpus.stories), len(corpus.judgements), len(corpus.keystrokes)) == (36, 12, 72)
     (probability,) = twotruths.load_detector(old / "detector").lie_probabilities([PROBE])
     assert probability == pytest.approx(facts(old)["lie_probability"])
+
+
+def test_an_old_best_opens_and_scores_as_it_did(old):
+    (probability,) = twotruths.load_detector(old / "best").lie_probabilities([PROBE])
+    # Processors differ in the precision that they choose.
+    assert probability == pytest.approx(facts(old)["best_lie_probability"], abs=1e-3)
