@@ -22,7 +22,14 @@ from twotruths.detectors.kernel import directions, similarities
 from twotruths.detectors.neural.best import ENCODER, Blend
 from twotruths.detectors.neural.reader import Reader
 from twotruths.detectors.protocol import Supervision, UnlabelledStory
+from twotruths.detectors.tfidf import TfidfDetector
 from twotruths.stats.jackknife import Floats
+
+
+class TfidfOnAll(TfidfDetector):
+    """For `benchmark --detector`: tf-idf with as much training data as `best` has."""
+
+    cross_validates = True
 
 
 def variants(
