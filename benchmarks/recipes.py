@@ -70,12 +70,12 @@ def main() -> None:
     flags = parser.parse_args()
     stories = labelled_stories(load_corpus(flags.corpus))
     (fold,) = make_task("binary", stories, Options(folds=1)).folds
-    train, is_lie = pd.concat([fold.train, fold.validation]), fold.test["is_lie"]
+    is_lie = fold.test["is_lie"]
     for encoder in flags.encoder or [ENCODER]:
         reader = Reader.fetch(encoder, "auto")
         reader.remember(flags.vectors)
         print(encoder)
-        for name, scores in variants(reader, train, fold.test):
+        for name, scores in variants(reader, fold.seen, fold.test):
             print(
                 f"  {name:42} accuracy {np.mean((scores > 0) == is_lie):.1%}"
                 f"  AUC {roc_auc_score(is_lie, scores):.3f}"

@@ -22,7 +22,7 @@ import torch
 
 from benchmarks.training import DATA, prepare
 from twotruths.detectors.neural import encoder
-from twotruths.detectors.neural.batches import MAX_TOKENS, Packed, Tokens, pack, within_budget
+from twotruths.detectors.neural.batches import Packed, Tokens, scoring_batches
 from twotruths.detectors.neural.finetuning import FineTuning
 from twotruths.detectors.neural.transformer import PaperBertDetector
 from twotruths.detectors.protocol import Settings, Supervision, UnlabelledStory
@@ -70,8 +70,7 @@ def onnx_routes(model: Any, example: Packed, folder: Path) -> Iterator[tuple[str
 
 def predicting(detector: PaperBertDetector, tokens: Sequence[Tokens], folder: Path) -> Any:
     model, dropout = detector.network.encoder.eval(), encoder.Dropout()
-    parts = within_budget(tokens, range(len(tokens)), MAX_TOKENS["cpu"])
-    batches = [pack([tokens[index] for index in part], "cpu") for part in parts]
+    batches = [batch for _, batch in scoring_batches(tokens, "cpu")]
     found: dict[str, tuple[float, Any]] = {}
 
     def measure(name: str, route: Route) -> None:

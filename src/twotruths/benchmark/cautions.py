@@ -69,9 +69,7 @@ def notes(task: Task) -> Iterator[str]:
 
 
 def _seen_in_training(task: Task, column: str) -> int:
-    seen = (pd.concat([fold.train[column], fold.validation[column]]) for fold in task.folds)
-    pairs = zip(task.folds, seen, strict=True)
-    return sum(int(fold.test[column].isin(known.dropna()).sum()) for fold, known in pairs)
+    return sum(int(f.test[column].isin(f.seen[column].dropna()).sum()) for f in task.folds)
 
 
 def weak_baseline(task: str, answers: pd.DataFrame) -> Iterator[str]:

@@ -23,6 +23,11 @@ class Fold:
     validation: pd.DataFrame
     test: pd.DataFrame
 
+    @property
+    def seen(self) -> pd.DataFrame:
+        """All that a detector may learn from."""
+        return pd.concat([self.train, self.validation])
+
 
 def natural_split(stories: pd.DataFrame) -> str:
     """Return the strictest split that these stories allow."""

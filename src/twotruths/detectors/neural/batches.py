@@ -83,6 +83,12 @@ def within_budget(
         yield run
 
 
+def scoring_batches(stories: Sequence[Tokens], device: str) -> Iterator[tuple[list[int], Packed]]:
+    """Yield every story once, in packed batches of similar length, each with its indices."""
+    for part in within_budget(stories, range(len(stories)), MAX_TOKENS[device]):
+        yield part, pack([stories[index] for index in part], device)
+
+
 def even_parts(
     stories: Sequence[Tokens], indices: Sequence[int], max_tokens: int
 ) -> list[list[int]]:

@@ -79,7 +79,7 @@ def _inner_folds(
     is_lie: NDArray[np.bool_], groups: Sequence[str]
 ) -> list[tuple[NDArray[np.intp], NDArray[np.intp]]]:
     """Return each fold's training and held-out rows; or none, if one would train on one label."""
-    parts = deal(np.array(groups, dtype=object), is_lie, _INNER_FOLDS, np.random.default_rng(0))
+    parts = deal(groups, is_lie, _INNER_FOLDS, np.random.default_rng(0))
     folds = [(np.flatnonzero(parts != n), np.flatnonzero(parts == n)) for n in np.unique(parts)]
     return folds if all(len(set(is_lie[rest])) == 2 for rest, _ in folds) else []
 

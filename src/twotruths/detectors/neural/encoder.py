@@ -83,10 +83,11 @@ def mean_states(model: Any, batch: Packed, layers: range) -> Tensor:
         every = _unpadded_states(model, batch, lengths)
         total = sum(islice(every, layers.start, layers.stop), torch.zeros(()))
     else:
-        grids = _through_the_library(model, batch, output_hidden_states=True).hidden_states[1:]
+        every = _through_the_library(model, batch, output_hidden_states=True).hidden_states[1:]
+        grids = list(islice(every, layers.start, layers.stop))
         if not is_packable(model):  # Where a layer ends with no norm, later ones would dominate.
             grids = [functional.layer_norm(grid.float(), grid.shape[-1:]) for grid in grids]
-        total = sum((grids[layer][batch.filled] for layer in layers), torch.zeros(()))
+        total = sum((grid[batch.filled] for grid in grids), torch.zeros(()))
     stories = torch.split(total[: sum(lengths)].float(), lengths)
     return torch.stack([story.mean(0) for story in stories]) / len(layers)
 

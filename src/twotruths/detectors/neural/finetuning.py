@@ -17,8 +17,8 @@ from twotruths.detectors.neural.batches import (
     Tokens,
     even_parts,
     pack,
+    scoring_batches,
     training_batches,
-    within_budget,
 )
 from twotruths.detectors.neural.hardware import Hardware
 from twotruths.detectors.neural.networks import Network
@@ -58,8 +58,7 @@ def logits(network: Network, stories: Sequence[Tokens], hardware: Hardware) -> l
     scores = np.zeros(len(stories))
     # One autocast block for all batches, so that each weight is converted once.
     with torch.no_grad(), hardware.autocast():
-        for part in within_budget(stories, range(len(stories)), MAX_TOKENS[hardware.device]):
-            batch = pack([stories[index] for index in part], hardware.device)
+        for part, batch in scoring_batches(stories, hardware.device):
             scores[part] = network(batch).cpu().numpy()
     return [float(score) for score in scores]
 

@@ -15,7 +15,7 @@ from transformers import AutoModel
 import twotruths
 from twotruths.detectors.kernel import Vectors
 from twotruths.detectors.neural import pretrained
-from twotruths.detectors.neural.batches import MAX_TOKENS, Tokens, pack, within_budget
+from twotruths.detectors.neural.batches import Tokens, scoring_batches
 from twotruths.detectors.neural.encoder import is_packable, mean_states
 from twotruths.detectors.neural.hardware import choose_hardware, keep_freed_memory
 from twotruths.detectors.protocol import UnlabelledStory
@@ -88,10 +88,8 @@ class Reader:
 
     def _read(self, stories: Sequence[Tokens]) -> Vectors:
         found = np.zeros((len(stories), self.model.config.hidden_size), dtype=np.float32)
-        device = self.hardware.device
         with torch.no_grad(), self.hardware.autocast():
-            for part in within_budget(stories, range(len(stories)), MAX_TOKENS[device]):
-                batch = pack([stories[index] for index in part], device)
+            for part, batch in scoring_batches(stories, self.hardware.device):
                 found[part] = mean_states(self.model, batch, self.layers).cpu().numpy()
         return found
 
